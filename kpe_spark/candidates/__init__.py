@@ -1,0 +1,1 @@
+"""The spans of a text that may be keyphrases, or that statistics count."""

@@ -1,0 +1,21 @@
+"""The n-grams of a batch and their counts."""
+
+import numpy as np
+import pyarrow as pa
+
+from kpe_spark.arrays import number_distinct
+from kpe_spark.candidates.spans import find_spans, span_keys
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.words import PREPOSITION
+
+NGRAM_SCHEMA = pa.schema([("ngram", pa.string()), ("df", pa.int64()), ("tf", pa.int64())])
+
+
+def count_ngrams(batch: Batch, max_words: int) -> pa.RecordBatch:
+    """Each n-gram's key, how many documents hold it and how often it occurs. No tags are needed."""
+    spans = find_spans(batch, PREPOSITION, max_words)
+    in_batch = number_distinct(spans.key_hash)
+    in_document = number_distinct(spans.key_hash, spans.offsets)
+    keys = span_keys(batch, spans.first[in_batch.first], spans.length[in_batch.first])
+    df, tf = np.bincount(in_batch.ids[in_document.first]), np.bincount(in_batch.ids)
+    return pa.record_batch([keys, df, tf], schema=NGRAM_SCHEMA)

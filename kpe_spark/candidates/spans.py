@@ -1,0 +1,73 @@
+"""Every span of a few words that could be a phrase."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from kpe_spark.arrays import Array, offsets_of, ranges
+from kpe_spark.compiled import kernel
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.keys import join_keys
+from kpe_spark.text.words import CONTENT, NUMBER, POSSESSIVE
+
+MAX_WORDS = 5
+
+
+class Spans(NamedTuple):
+    """In order of first token, then of length."""
+
+    first: Array
+    length: Array  # in tokens
+    key_hash: Array
+    offsets: Array  # for each document, its spans
+
+
+def find_spans(batch: Batch, inner_role: int, max_words: int = MAX_WORDS) -> Spans:
+    """Spans within a sentence that hold a content word and begin and end with one, or with a number.
+
+    Inside may stand one word of a role up to `inner_role`, and possessives.
+    """
+    capacity = max_words * int(np.count_nonzero(batch.role <= NUMBER))
+    first, length, key_hash = np.empty(capacity, np.int32), np.empty(capacity, np.uint8), np.empty(capacity, np.uint64)
+    started = np.zeros(len(batch.word), np.uint8)
+    words = batch.words
+    tokens = (batch.role, batch.sentence_start, words.key_hash[batch.word], words.key_shift[batch.word])
+    count = _find_spans(*tokens, inner_role, max_words, first, length, key_hash, started)
+    return Spans(first[:count], length[:count], key_hash[:count], offsets_of(started)[batch.token_offsets])
+
+
+@kernel
+def _find_spans(
+    role: Array,
+    sentence_start: Array,
+    token_hash: Array,
+    token_shift: Array,
+    inner_role: int,
+    max_words: int,
+    first: Array,
+    length: Array,
+    key_hash: Array,
+    started: Array,
+) -> int:
+    count = 0
+    for start in range(len(role)):
+        if role[start] > NUMBER:
+            continue
+        value = np.uint64(0)
+        has_content, links = False, 0
+        for at in range(start, min(start + max_words, len(role))):
+            links += role[at] > POSSESSIVE
+            if role[at] > inner_role or links > 1 or (at > start and sentence_start[at]):
+                break
+            value = value * token_shift[at] + token_hash[at]
+            has_content |= role[at] == CONTENT
+            if role[at] <= NUMBER and has_content:
+                first[count], length[count], key_hash[count] = start, at - start + 1, value
+                started[start] += 1
+                count += 1
+    return count
+
+
+def span_keys(batch: Batch, first: Array, length: Array) -> list[str]:
+    length = length.astype(np.int64)
+    return join_keys(batch.words.key.take(batch.word[ranges(first, length)]), offsets_of(length))

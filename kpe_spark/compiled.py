@@ -1,0 +1,48 @@
+"""The decorator that compiles a loop with numba and keeps the machine code between runs."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_COMPILED_SOURCES = ("arrays.py", "compiled.py", "text", "candidates", "tables", "features", "methods")
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use. Kernels fill arrays that their callers allocate, which compiles faster."""
+    # No fastmath: reordered arithmetic would let a score depend on its place in a batch.
+    options = {"nogil": True, "error_model": "numpy"}
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder()
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except (RuntimeError, OSError):  # no folder is writable, so each process compiles for itself
+        return cast(Function, numba.njit(**options)(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+@cache
+def _cache_folder() -> str:
+    """A folder for each state of the source: numba alone misses a change to a callee or constant in another file."""
+    digest = hashlib.sha256()
+    for name in _COMPILED_SOURCES:
+        for source in _sources(files("kpe_spark") / name):
+            digest.update(source)
+    root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(root, "kpe-spark", digest.hexdigest()[:16])
+
+
+def _sources(entry: Traversable) -> Iterator[bytes]:
+    if entry.is_dir():
+        for child in sorted(entry.iterdir(), key=lambda child: child.name):
+            yield from _sources(child)
+    elif entry.name.endswith(".py"):
+        yield entry.read_bytes()

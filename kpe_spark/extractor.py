@@ -1,0 +1,63 @@
+"""Keyphrases in this process, with no Spark. The map stage calls the same code."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import pyarrow as pa
+
+from kpe_spark.errors import InputError
+from kpe_spark.pipeline import Pipeline
+from kpe_spark.results import Keyphrase, from_row
+from kpe_spark.storage import PathLike
+
+
+class Extractor:
+    """Finds the keyphrases of documents.
+
+    Args:
+        method: "ranker" or "tfidf".
+        top_k: The most phrases to return for a document, or "auto" for the method's own cut.
+        tables: Folders from `build-idf` and `build-titles`. The bundled table serves for a kind not given.
+        model: A folder from `train`, in place of the bundled model.
+        stop_words: Words that no phrase may hold.
+        stop_phrases: Phrases never to return, in any variant.
+    """
+
+    def __init__(
+        self,
+        method: str = "ranker",
+        top_k: int | Literal["auto"] = 10,
+        *,
+        tables: PathLike | Iterable[PathLike] | None = None,
+        model: PathLike | None = None,
+        stop_words: Iterable[str] | None = None,
+        stop_phrases: Iterable[str] | None = None,
+    ) -> None:
+        self._pipeline = Pipeline.load(
+            method, top_k, _as_list(tables), model, _as_list(stop_words), _as_list(stop_phrases)
+        )
+
+    def extract(self, text: str, title: str | None = None) -> list[Keyphrase]:
+        """The keyphrases of one document, best first."""
+        if not isinstance(text, str) or not isinstance(title, str | None):
+            raise InputError(f"text and title must be strings, not {type(text).__name__} and {type(title).__name__}.")
+        keyphrases, _ = self._pipeline.run([title or ""], [text])
+        return [from_row(keyphrase) for keyphrase in keyphrases[0].as_py()]
+
+    def extract_batch(self, table: pa.Table | pa.RecordBatch) -> pa.Table | pa.RecordBatch:
+        """A row of `id`, `keyphrases` and `warnings` for each row of `id`, `text` and optional `title`, in order.
+
+        A Table gives a Table, and a RecordBatch a RecordBatch.
+        """
+        if not isinstance(table, pa.Table | pa.RecordBatch):
+            raise InputError(f"extract_batch takes an Arrow Table or RecordBatch, not {type(table).__name__}.")
+        rows = self._pipeline.extract(table)
+        if isinstance(table, pa.Table):
+            return rows
+        return pa.RecordBatch.from_arrays([column.combine_chunks() for column in rows.columns], schema=rows.schema)
+
+
+def _as_list(given: Any) -> list[Any]:
+    """One string is one item, not its letters."""
+    return [] if given is None else [given] if isinstance(given, str | os.PathLike) else list(given)

@@ -1,0 +1,1 @@
+"""Named columns of numbers, with one value for each candidate."""

@@ -1,0 +1,1 @@
+"""Ways of choosing keyphrases among candidates."""

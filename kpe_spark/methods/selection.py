@@ -1,0 +1,72 @@
+"""From scores to each document's best candidates, in order."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from kpe_spark.arrays import Array, offsets_of, ranges
+from kpe_spark.candidates.spans import span_keys
+from kpe_spark.compiled import kernel
+from kpe_spark.features.context import Context
+
+_SORTED_BY_INSERTION = 64
+
+
+class Method(Protocol):
+    def score(self, context: Context) -> Array:
+        """A float64 for each candidate; higher is better."""
+
+    def cut(self, ranked_scores: Array) -> int:
+        """How many to return under `top_k="auto"`, given all of one document's scores, best first."""
+
+
+class Selection(NamedTuple):
+    offsets: Array  # for each document, its keyphrases
+    candidate: Array
+    score: Array
+    key: Array  # of Python strings
+
+
+def select(context: Context, method: Method, top_k: int | None) -> Selection:
+    """The `top_k` best of each document, or with None the method's own cut. Ties are broken by key."""
+    candidates = context.candidates
+    scores = method.score(context)
+    wanted, threshold = _thresholds(scores, candidates.offsets, method, top_k)
+
+    # Keys become strings only for those that reach their document's threshold.
+    finalist = np.flatnonzero(scores >= threshold[candidates.document])
+    document = candidates.document[finalist]
+    keys = np.array(span_keys(context.batch, candidates.first[finalist], candidates.length[finalist]), object)
+    order = np.lexsort((-scores[finalist], document))
+    if np.any((np.diff(scores[finalist][order]) == 0) & (np.diff(document[order]) == 0)):
+        order = np.lexsort((keys, -scores[finalist], document))
+    order = order[ranges(document.searchsorted(np.arange(len(wanted))), wanted)]
+    return Selection(offsets_of(wanted), finalist[order], scores[finalist[order]], keys[order])
+
+
+def _thresholds(scores: Array, offsets: Array, method: Method, top_k: int | None) -> tuple[Array, Array]:
+    """For each document, how many to return and the score of the last of them."""
+    wanted, threshold = np.diff(offsets), np.zeros(len(offsets) - 1)
+    if top_k is not None and top_k <= _SORTED_BY_INSERTION:
+        _kth_best(scores, offsets, np.empty(top_k), threshold)
+        return np.minimum(wanted, top_k), threshold
+    for document in np.flatnonzero(wanted):
+        ranked = np.sort(scores[offsets[document] : offsets[document + 1]])[::-1]
+        wanted[document] = method.cut(ranked) if top_k is None else min(top_k, len(ranked))
+        threshold[document] = ranked[wanted[document] - 1]
+    return wanted, threshold
+
+
+@kernel
+def _kth_best(scores: Array, offsets: Array, best: Array, threshold: Array) -> None:
+    for document in range(len(offsets) - 1):
+        for rank in range(len(best)):
+            best[rank] = -np.inf
+        for candidate in range(offsets[document], offsets[document + 1]):
+            rank = len(best) - 1
+            if scores[candidate] > best[rank]:
+                while rank > 0 and scores[candidate] > best[rank - 1]:
+                    best[rank] = best[rank - 1]
+                    rank -= 1
+                best[rank] = scores[candidate]
+        threshold[document] = best[len(best) - 1]

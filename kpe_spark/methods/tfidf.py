@@ -1,0 +1,19 @@
+"""`tfidf`: count in the document times inverse document frequency."""
+
+import numpy as np
+
+from kpe_spark.arrays import Array
+from kpe_spark.features.context import Context
+
+_SHARE_OF_BEST, _MOST = 0.5, 15
+
+
+class Tfidf:
+    def score(self, context: Context) -> Array:
+        table, candidates = context.statistics.table("idf"), context.candidates
+        df = table.df[candidates.key_hash].astype(np.float64)
+        # The 2 keeps a phrase that is in every document, as in a corpus of one, above zero.
+        return candidates.count * np.log((table.documents + 2) / (df + 1))
+
+    def cut(self, ranked_scores: Array) -> int:
+        return min(int(np.count_nonzero(ranked_scores >= _SHARE_OF_BEST * ranked_scores[0])), _MOST)

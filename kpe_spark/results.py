@@ -1,0 +1,80 @@
+"""Keyphrases as Python objects and as Arrow rows."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from kpe_spark.arrays import Array, group_maxima, number_distinct, offsets_of, ranges
+from kpe_spark.features.context import Context
+from kpe_spark.methods.selection import Selection
+from kpe_spark.text.keys import as_shown
+from kpe_spark.text.sentences import PLAIN
+from kpe_spark.text.strings import SEPARATOR, Strings
+
+
+
+class Span(NamedTuple):
+    """Code points into the raw title or text; `end` is exclusive."""
+
+    field: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Keyphrase:
+    phrase: str
+    key: str
+    score: float
+    count: int
+    spans: list[Span]
+
+
+_SPAN = pa.struct([("field", pa.string()), ("start", pa.int32()), ("end", pa.int32())])
+_KEYPHRASE = pa.struct(
+    [
+        ("phrase", pa.string()),
+        ("key", pa.string()),
+        ("score", pa.float64()),
+        ("count", pa.int32()),
+        ("spans", pa.list_(_SPAN)),
+    ]
+)
+RESULT_SCHEMA = pa.schema([("id", pa.string()), ("keyphrases", pa.list_(_KEYPHRASE)), ("warnings", pa.list_(pa.string()))])
+_FIELDS = ("title", "text")
+
+
+def from_row(keyphrase: dict[str, Any]) -> Keyphrase:
+    return Keyphrase(**keyphrase | {"spans": [Span(**span) for span in keyphrase["spans"]]})
+
+
+def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
+    """For each document, its keyphrases."""
+    batch, candidates = context.batch, context.candidates
+    count = candidates.count[selection.candidate]
+    offsets = offsets_of(count)
+    occurrence = ranges(candidates.occurrence_offsets[selection.candidate], count)
+    first = candidates.occurrence_first[occurrence]
+    last = first + candidates.occurrence_length[occurrence] - 1
+    written = Strings(batch.tokens.chars, batch.tokens.start[first], batch.tokens.end[last])
+
+    shown = written.take(_usual_spellings(written, offsets, (batch.case[first] == PLAIN) * (2 - batch.sentence_start[first])))
+    phrases = as_shown(shown.joined()).split(SEPARATOR)[:-1]
+
+    field = batch.fields.start.searchsorted(written.start, side="right") - 1
+    origin = batch.fields.start[field]
+    span_columns = [pa.array(_FIELDS).take(field % 2), written.start - origin, written.end - origin]
+    spans = pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(span_columns, fields=list(_SPAN)))
+    strings = [pa.array(column, pa.string()) for column in (phrases, selection.key.tolist())]
+    columns = [*strings, selection.score, count.astype(np.int32), spans]
+    return pa.ListArray.from_arrays(selection.offsets, pa.StructArray.from_arrays(columns, fields=list(_KEYPHRASE)))
+
+
+def _usual_spellings(written: Strings, offsets: Array, plainness: Array) -> Array:
+    """For each phrase, an occurrence in its commonest spelling. Running text, where capitals are meant, weighs more."""
+    spellings = number_distinct(written.hashes(), offsets)
+    votes = np.bincount(spellings.ids, weights=1 + plainness)
+    best = np.flatnonzero(votes == group_maxima(votes, spellings.offsets))
+    return spellings.first[best[best.searchsorted(spellings.offsets[:-1])]]

@@ -1,0 +1,1 @@
+"""The Spark jobs. Only this package imports pyspark."""

@@ -1,0 +1,92 @@
+"""Paths and URIs, through Arrow's file systems."""
+
+import os
+import posixpath
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+import pyarrow as pa
+from pyarrow import fs
+
+from kpe_spark.errors import InputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Location:
+    """A file or folder. A path with no scheme is on the local file system, whatever Hadoop's default is."""
+
+    path: str
+    prefix: str  # what Hadoop wants before the path: "file://", "hdfs://host:8020", "s3a://"
+    filesystem: fs.FileSystem = field(compare=False)
+
+    @classmethod
+    def of(cls, given: PathLike) -> "Location":
+        name = os.fspath(given)
+        scheme, separator, rest = name.partition("://")
+        if not separator:
+            return cls(os.path.abspath(os.path.expanduser(name)), "file://", fs.LocalFileSystem())
+        try:
+            filesystem, path = fs.FileSystem.from_uri(f"{'s3' if scheme == 's3a' else scheme}://{rest}")
+        except (pa.ArrowException, OSError) as error:
+            raise InputError(f"Cannot open {name}: {error}") from error
+        authority = rest.partition("/")[0] if path.startswith("/") else ""
+        return cls(path.rstrip("/") or "/", f"{scheme}://{authority}", filesystem)
+
+    def __str__(self) -> str:
+        return self.path if self.is_local else self.uri
+
+    def __truediv__(self, name: str) -> "Location":
+        return self.at(posixpath.join(self.path, name))
+
+    def at(self, path: str) -> "Location":
+        return replace(self, path=path)
+
+    @property
+    def is_local(self) -> bool:
+        return self.prefix == "file://"
+
+    @property
+    def uri(self) -> str:
+        return self.prefix + self.path
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def parent(self) -> "Location":
+        return self.at(posixpath.dirname(self.path))
+
+    def resolved(self) -> "Location":
+        return self.at(os.path.realpath(self.path)) if self.is_local else self
+
+    def holds(self, other: "Location") -> bool:
+        """Whether `other` is this, or lies below it."""
+        return self.prefix == other.prefix and (other.path + "/").startswith(self.path.rstrip("/") + "/")
+
+    def info(self) -> fs.FileInfo:
+        return self.filesystem.get_file_info(self.path)
+
+    def exists(self) -> bool:
+        return bool(self.info().type != fs.FileType.NotFound)
+
+    def is_folder(self) -> bool:
+        return bool(self.info().type == fs.FileType.Directory)
+
+    def entries(self, recursive: bool = False) -> list[fs.FileInfo]:
+        found = self.filesystem.get_file_info(fs.FileSelector(self.path, recursive=recursive))
+        return sorted(found, key=lambda info: info.path)
+
+    def open(self) -> pa.NativeFile:
+        """The file as stored, with random access."""
+        return self.filesystem.open_input_file(self.path)
+
+    def read_bytes(self) -> bytes:
+        with self.open() as file:
+            return bytes(file.read())
+
+    def write_bytes(self, content: bytes) -> None:
+        with self.filesystem.open_output_stream(self.path, compression=None) as file:
+            file.write(content)

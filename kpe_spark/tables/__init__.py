@@ -1,0 +1,1 @@
+"""Corpus statistics as flat arrays."""

@@ -1,0 +1,73 @@
+"""A read-only map from key hashes to counts, in three flat arrays that can be broadcast or memory-mapped."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kpe_spark.arrays import Array, offsets_of
+from kpe_spark.compiled import kernel
+
+# Stored lookups keep only this many leading bits of a hash. In a million keys, one miss in a million is a false hit.
+PACKED_BITS = 40
+
+
+@dataclass(frozen=True)
+class Lookup:
+    hashes: Array  # sorted
+    counts: Array
+    buckets: Array  # offsets into `hashes` for each value of the leading bits
+    hash_bits: int = 64
+
+    @classmethod
+    def of(cls, hashes: Array, counts: Array, hash_bits: int = 64) -> "Lookup":
+        hashes = hashes & _mask(hash_bits)
+        order = np.lexsort((counts, hashes))
+        return cls._of_sorted(hashes[order], counts[order], hash_bits)
+
+    @classmethod
+    def _of_sorted(cls, hashes: Array, counts: Array, hash_bits: int) -> "Lookup":
+        bucket_bits = max(len(hashes).bit_length() - 1, 1)
+        sizes = np.bincount((hashes >> np.uint64(64 - bucket_bits)).view(np.int64), minlength=1 << bucket_bits)
+        return cls(hashes, counts.astype(np.float32), offsets_of(sizes).astype(np.uint32), hash_bits)
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def __getitem__(self, hashes: Array) -> Array:
+        """The count of each hash, or 0."""
+        found = np.zeros(len(hashes), np.float32)
+        shift = np.uint64(65 - (len(self.buckets) - 1).bit_length())
+        arrays = (_read_only(array) for array in (self.hashes, self.counts, self.buckets))
+        _look_up(hashes & _mask(self.hash_bits), shift, found, *arrays)
+        return found
+
+    def packed(self) -> Array:
+        """Bytes that compress well: the gaps between shortened hashes, and the counts, each split by byte."""
+        short = Lookup.of(self.hashes, self.counts, PACKED_BITS)
+        gaps = np.diff(short.hashes >> np.uint64(64 - PACKED_BITS), prepend=np.uint64(0))
+        return np.ascontiguousarray(np.column_stack([gaps, short.counts.astype(np.uint64)]).astype("<u8").view("u1").T)
+
+    @classmethod
+    def unpack(cls, packed: Array) -> "Lookup":
+        gaps, counts = np.ascontiguousarray(packed.T).view("<u8").T
+        return cls._of_sorted(np.cumsum(gaps) << np.uint64(64 - PACKED_BITS), counts, PACKED_BITS)
+
+
+def _mask(bits: int) -> np.uint64:
+    return np.uint64((1 << 64) - (1 << (64 - bits)))
+
+
+def _read_only(array: Array) -> Array:
+    # Mapped arrays are read-only, and numba would compile a second time for writable ones.
+    view = np.asarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+@kernel
+def _look_up(wanted: Array, shift: np.uint64, found: Array, hashes: Array, counts: Array, buckets: Array) -> None:
+    for index in range(len(wanted)):
+        bucket = np.int64(wanted[index] >> shift)
+        for entry in range(buckets[bucket], buckets[bucket + 1]):
+            if hashes[entry] == wanted[index]:
+                found[index] = counts[entry]

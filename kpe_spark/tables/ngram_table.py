@@ -1,0 +1,59 @@
+"""Tables from `build-idf` and `build-titles`, loaded for look-up."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from kpe_spark import bundled
+from kpe_spark.errors import InputError
+from kpe_spark.manifest import Manifest, fingerprint, read_manifest
+from kpe_spark.storage import Location
+from kpe_spark.tables.lookup import Lookup
+from kpe_spark.text.keys import hash_texts
+
+KINDS = ("idf", "titles")
+
+
+@dataclass(frozen=True)
+class NgramTable:
+    kind: str
+    df: Lookup
+    documents: int
+    postings: int  # the sum of df over all single words, before pruning: the size of the corpus
+    min_count: int
+    max_words: int
+    fingerprint: str
+
+    @classmethod
+    def of(cls, manifest: Manifest, df: Lookup) -> "NgramTable":
+        counts, settings = manifest["counts"], manifest["settings"]
+        numbers = (counts["written"], counts["postings"], settings["min_count"], settings["max_words"])
+        return cls(manifest["kind"], df, *numbers, fingerprint(df.hashes, df.counts, repr(numbers).encode()))
+
+
+def load_table(folder: Location) -> NgramTable:
+    manifest = read_manifest(folder, KINDS)
+    hashes, counts = [np.empty(0, np.uint64)], [np.empty(0, np.float32)]
+    try:
+        for entry in folder.entries():
+            if entry.path.endswith(".parquet"):
+                with folder.at(entry.path).open() as file:
+                    for rows in pq.ParquetFile(file).iter_batches(columns=["ngram", "df"]):
+                        hashes.append(hash_texts(rows["ngram"].to_pylist()))
+                        counts.append(rows["df"].to_numpy().astype(np.float32))
+        table = NgramTable.of(manifest, Lookup.of(np.concatenate(hashes), np.concatenate(counts)))
+        expected = manifest["counts"]["ngrams"]
+    except (pa.ArrowException, OSError, KeyError) as error:
+        raise InputError(f"The table in {folder} is damaged: {error!r}") from error
+    if len(table.df) != expected:
+        raise InputError(f"The table in {folder} is incomplete: it has {len(table.df):,} of {expected:,} n-grams.")
+    return table
+
+
+@cache
+def bundled_table(kind: str) -> NgramTable:
+    return NgramTable.of(json.loads(bundled.read(f"{kind}.json")), Lookup.unpack(bundled.arrays(f"{kind}.npz")["df"]))

@@ -1,0 +1,113 @@
+"""A batch of documents, analysed into flat arrays with one item for each token."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kpe_spark.arrays import Array, owners
+from kpe_spark.errors import InputError
+from kpe_spark.text import tagger
+from kpe_spark.text.characters import DIGIT, classify
+from kpe_spark.text.english.lexicon import ALSO_ACRONYMS
+from kpe_spark.text.keys import join_keys
+from kpe_spark.text.sections import Section, find_sections
+from kpe_spark.text.sentences import ALL_CAPS, PLAIN, letter_case, sentence_starts
+from kpe_spark.text.strings import Strings
+from kpe_spark.text.tokens import tokenise
+from kpe_spark.text.words import CONTENT, HAS_LOWER, HAS_UPPER, NOT_A_WORD, Words, distinct_words
+
+MAX_DOCUMENT_LENGTH = 20_000_000  # code points, title and text together
+BATCH_LENGTH = 500_000  # enough to spread the cost of each call, and little enough to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Batch:
+    fields: Strings  # the title of document d is field 2d, and its text field 2d + 1
+    tokens: Strings  # slices of the same characters
+    token_offsets: Array  # for each document, its tokens
+    words: Words
+    word: Array
+    section: Array
+    sentence_start: Array
+    case: Array
+    role: Array
+
+    @property
+    def document_count(self) -> int:
+        return len(self.token_offsets) - 1
+
+    @cached_property
+    def document(self) -> Array:
+        return owners(self.token_offsets)
+
+    @cached_property
+    def tag(self) -> Array:
+        tags = tagger.tag(_offsets(self.sentence_start), self.word, self.words, self.case, tagger.bundled_weights())
+        tags[(self.role == CONTENT) & (self.words.role != CONTENT)[self.word]] = tagger.NNP  # IT, WHO
+        return tags
+
+
+def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[str] = frozenset()) -> Batch:
+    """`stop_words` are folded words that no phrase may hold, beyond the language's own."""
+    documents = list(zip(titles, texts, strict=True))
+    longest = max((len(title) + len(text) for title, text in documents), default=0)
+    if longest > MAX_DOCUMENT_LENGTH:
+        raise InputError(f"A document has {longest:,} characters; the limit is {MAX_DOCUMENT_LENGTH:,}.")
+    fields = Strings.of([field for document in documents for field in document])
+    classes = classify(fields.chars)
+    tokens = tokenise(fields.chars, classes)
+    word, words = distinct_words(tokens, classes)
+    token_offsets = np.append(tokens.start.searchsorted(fields.start[::2]), len(word))
+
+    section, section_starts = _sections(titles, texts, fields, tokens)
+    sentence_start = sentence_starts(tokens, classes, word, words)
+    sentence_start[_wrapped_in_heading(section, tokens)] = False
+    sentence_start[section_starts] = True
+    case = letter_case(_offsets(sentence_start), word, words)
+
+    role = words.role[word]
+    role[_acronyms_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
+    if stop_words:
+        role[words.among(stop_words)[word]] = NOT_A_WORD
+    return Batch(fields, tokens, token_offsets, words, word, section, sentence_start, case, role)
+
+
+def phrase_keys(phrases: Sequence[str], stemmed: bool = False) -> list[str]:
+    """The key that each phrase would have in a document."""
+    strings = Strings.of(phrases)
+    classes = classify(strings.chars)
+    tokens = tokenise(strings.chars, classes)
+    word, words = distinct_words(tokens, classes, stemmed)
+    return join_keys(words.key.take(word), np.append(tokens.start.searchsorted(strings.start), len(word)))
+
+
+def _offsets(starts: Array) -> Array:
+    return np.append(np.flatnonzero(starts), len(starts))
+
+
+def _sections(titles: Sequence[str], texts: Sequence[str], fields: Strings, tokens: Strings) -> tuple[Array, Array]:
+    """The section of each token, and the tokens that begin one."""
+    marks: list[tuple[int, Section]] = []
+    for title, text, (title_start, text_start) in zip(titles, texts, fields.start.reshape(-1, 2).tolist(), strict=True):
+        marks.append((title_start, Section.TITLE))
+        marks += [(text_start + start, section) for start, section in find_sections(text, bool(title))]
+    starts, sections = np.array(marks, np.int32).reshape(-1, 2).T
+    first_token = tokens.start.searchsorted(starts)
+    lengths = np.diff(first_token, append=len(tokens.start))
+    return np.repeat(sections.astype(np.uint8), lengths), first_token[lengths > 0]
+
+
+def _wrapped_in_heading(section: Array, tokens: Strings) -> Array:
+    """Tokens of titles and headings that follow a word: a short line there is wrapped, not ended."""
+    inside = np.flatnonzero((section == Section.TITLE) | (section == Section.HEADING))
+    return inside[classify(tokens.chars[tokens.end[inside - 1] - 1]) <= DIGIT]
+
+
+def _acronyms_spelled_as_stop_words(word: Array, words: Words, sentence_start: Array, case: Array) -> Array:
+    in_capitals = words.among(ALSO_ACRONYMS) & (words.traits & (HAS_UPPER | HAS_LOWER) == HAS_UPPER)
+    found = np.flatnonzero(in_capitals[word])
+    one_letter = (words.folded.end - words.folded.start == 1)[word[found]]
+    after_a_word = (case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)
+    return found[np.where(one_letter, after_a_word, case[found] != ALL_CAPS)]

@@ -1,0 +1,1 @@
+"""All that is particular to English: word lists, heading words and the stemmer."""

@@ -1,0 +1,33 @@
+"""The words by which English papers name their parts. Patterns match a heading less its number, in any case."""
+
+ABSTRACT = r"abstract|summary"
+KEYWORDS = r"key ?words?(?: and phrases)?|index terms"
+INTRODUCTION = r"introduction|motivation"
+RELATED_WORK = (
+    r"(?:related|previous|prior|existing) ?(?:works?|research|literature|studies|art)|background"
+    r"|literature (?:review|survey)|state of the art"
+)
+CONCLUSION = (
+    r"conclusions?|(?:concluding|final|closing) remarks|(?:future|further) (?:work|research|directions)"
+    r"|(?:summary|discussions?)(?:,| and| &) (?:conclusions?|future|outlook)"
+)
+REFERENCES = r"references?(?: cited)?|bibliography|literature cited|works cited"
+METADATA = (
+    r"acknowledge?ments?|categories and subject descriptors?|general terms|ccs concepts|funding"
+    r"|competing interests|conflicts? of interests?|authors?'? contributions|additional authors"
+)
+BODY = (
+    r"(?:materials? and )?methods?|methodology|results(?: and discussion)?|discussion|experiments?|evaluation"
+    r"|appendix(?: [a-z])?|appendices"
+)
+
+# What may follow one of the above in a heading that has no number: "Conclusions and Outlook".
+CONTINUATION = r"(?:,| and| &)(?: [a-z]+){0,4}"
+
+# A line under a title that has one of these names an institution; one with a word that ends so is no person's name.
+AFFILIATION = r"universit|department|dept\b|institut|laborator|school of|college|\binc\b|research cent(?:er|re)"
+COMMON_WORD_ENDING = r"(?:ions?|ments?|[a-z]{3}ing|ity|ities|ics?|ical|ive|ems|orks|[a-z]{3}ed|[a-z]{2}nces?|ures?|thms?|sis)\b|[a-z]-[a-z]+ .*s$"
+
+# Where a reference's venue begins, if only a comma parts it from the title.
+VENUE = r"[Ii]n:? |Proc|IEEE|ACM|SIAM|Journal|J\. |Tech|Ph\.? ?D|Master|Lecture Notes|Springer|[Vv]ol\b|pp\b|pages"
+NAME_JOINERS = r"and|et|al|van|von|der|den|de|del|di|da|la|le|eds?|editors?|Jr"

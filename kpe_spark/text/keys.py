@@ -1,0 +1,139 @@
+"""Keys: the normal form that the variants of a phrase share, and its 64-bit hash.
+
+A key is the Porter stems of a phrase's parts with a space between them. Spaces, hyphens and slashes all separate
+parts, and a possessive has none, so "real-time systems" and "Real time system" are both `real time system`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from kpe_spark.arrays import Array
+from kpe_spark.compiled import kernel
+from kpe_spark.text.characters import APOSTROPHES, HYPHENS, INVISIBLE
+from kpe_spark.text.english.lexicon import COMPOUND_HEADS, COMPOUND_TAILS
+from kpe_spark.text.english.porter import stem
+from kpe_spark.text.strings import SEPARATOR, Strings, decode, hash_chars
+
+_BASE = np.uint64(0x9E3779B97F4A7C15)
+_SPACE, _HYPHEN, _SLASH = map(ord, " -/")
+
+_LINE_END_HYPHEN = re.compile(rf"[{HYPHENS}\u00ad][\s\u200b\u200e\u200f\ufeff]*[\n\r\f\v\x85\u2028][^\w\0]*")
+_HEAD = re.compile(r"[\w-]*\Z")
+_TAIL = re.compile(r"[\w-]*")
+_LONGEST_HEAD = 24
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_ODD_SPACE = re.compile(r"[\s\u200b\u200e\u200f\ufeff]{2,}|[^\S ]|[\u200b\u200e\u200f\ufeff]")
+
+
+def as_shown(text: str) -> str:
+    """`text` less line breaks, soft hyphens and ligatures."""
+    text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+    return _ODD_SPACE.sub(" ", _unbroken(text))
+
+
+def fold(text: str) -> str:
+    """`text` in lower case, with one spelling for each hyphen, apostrophe, accent and ligature."""
+    text = unicodedata.normalize("NFKC", _unbroken(text)).lower()
+    for variants in (HYPHENS, APOSTROPHES):
+        for variant in variants[1:]:
+            text = text.replace(variant, variants[0])
+    return text
+
+
+def _unbroken(text: str) -> str:
+    return _INVISIBLE.sub("", _LINE_END_HYPHEN.sub(_mend, text))
+
+
+def _mend(line_end: re.Match[str]) -> str:
+    """Drop a hyphen that only broke a word (infor-mation), and keep that of a compound (rule-based, IL-6)."""
+    text, start = line_end.string, line_end.start()
+    head = _HEAD.search(text, max(start - _LONGEST_HEAD, 0), start)
+    tail = _TAIL.match(text, line_end.end())
+    left, right = head[0] if head else "", tail[0] if tail else ""
+    same_case = (left[-1:].islower() and right[:1].islower()) or (len(left) > 1 and (left + right).isupper())
+    letters = (left + right).isalpha() and not (right[:1].isupper() and not right.isupper())
+    compound = left.lower() in COMPOUND_HEADS or right.lower() in COMPOUND_TAILS
+    return "" if same_case and letters and not compound else text[start]
+
+
+def keys_of_words(folded: Strings, stemmed: bool = False) -> Strings:
+    """The key of each folded word. With `stemmed`, the words are stems already and are only cut into parts."""
+    lengths = folded.end - folded.start
+    keys = np.zeros(int(lengths.sum()) + len(lengths), np.uint32)
+    scratch = np.empty(int(lengths.max(initial=0)) + 1, np.uint32)
+    size = _write_keys(folded.chars, folded.start, folded.end, stemmed, scratch, keys)
+    return Strings.split(decode(keys[:size]))
+
+
+@kernel
+def _write_keys(chars: Array, start: Array, end: Array, stemmed: bool, part: Array, keys: Array) -> int:
+    size = 0
+    for word in range(len(start)):
+        key_start, length = size, 0
+        for at in range(start[word], end[word] + 1):
+            if at < end[word] and chars[at] not in (_SPACE, _HYPHEN, _SLASH):
+                part[length] = chars[at]
+                length += 1
+            elif length:
+                if size > key_start:
+                    keys[size] = _SPACE
+                    size += 1
+                for index in range(length if stemmed else stem(part, length)):
+                    keys[size] = part[index]
+                    size += 1
+                length = 0
+        size += 1
+    return size
+
+
+def join_keys(keys: Strings, offsets: Array) -> list[str]:
+    """The key of each phrase, from those of its words."""
+    chars = np.zeros(int((keys.end - keys.start + 1).sum()) + len(offsets), np.uint32)
+    size = _join_keys(keys.chars, keys.start, keys.end, offsets, chars)
+    return decode(chars[:size]).split(SEPARATOR)[:-1]
+
+
+@kernel
+def _join_keys(chars: Array, start: Array, end: Array, offsets: Array, joined: Array) -> int:
+    size = 0
+    for phrase in range(len(offsets) - 1):
+        phrase_start = size
+        for word in range(offsets[phrase], offsets[phrase + 1]):
+            if size > phrase_start and end[word] > start[word]:
+                joined[size] = _SPACE
+                size += 1
+            for at in range(start[word], end[word]):
+                joined[size] = chars[at]
+                size += 1
+        size += 1
+    return size
+
+
+def hash_keys(keys: Strings) -> tuple[Array, Array]:
+    """The hash of each key, and its shift: the hash of key `a b` is `hash(a) * shift(b) + hash(b)`."""
+    hashes, shifts = np.empty(len(keys.start), np.uint64), np.empty(len(keys.start), np.uint64)
+    _hash_keys(keys.chars, keys.start, keys.end, hashes, shifts)
+    return hashes, shifts
+
+
+@kernel
+def _hash_keys(chars: Array, start: Array, end: Array, hashes: Array, shifts: Array) -> None:
+    for key in range(len(start)):
+        value, shift = np.uint64(0), np.uint64(1)
+        part_start = start[key]
+        for at in range(start[key], end[key] + 1):
+            if at == end[key] or chars[at] == _SPACE:
+                if at > part_start:
+                    value = value * _BASE + hash_chars(chars, part_start, at)
+                    shift *= _BASE
+                part_start = at + 1
+        hashes[key], shifts[key] = value, shift
+
+
+def hash_texts(keys: Sequence[str]) -> Array:
+    """The hashes of keys given as text."""
+    return hash_keys(Strings.of(keys))[0]

@@ -1,0 +1,166 @@
+"""The tokeniser. It only finds boundaries, so every token is a slice of the raw text."""
+
+import numpy as np
+
+from kpe_spark.arrays import Array
+from kpe_spark.compiled import kernel
+from kpe_spark.text.characters import (
+    APOSTROPHE,
+    BREAK,
+    DIGIT,
+    HYPHEN,
+    LOWER,
+    MARK,
+    NEWLINE,
+    OTHER_LETTER,
+    SPACE,
+    UNSPACED,
+    UPPER,
+)
+from kpe_spark.text.english.clitics import clitic_length
+from kpe_spark.text.strings import Strings
+
+# Raise it with any change to tokens, keys or the n-grams counted; tables and models record it.
+TOKENISER = "english-1"
+
+_DOT, _COMMA, _SLASH, _COLON, _AT, _AMPERSAND, _PLUS, _SHARP, _OPEN, _W = map(ord, ".,/:@&+#(w")
+_SOFT_HYPHEN, _EN_DASH = 0xAD, 0x2013
+_LOOKAHEAD = 8
+
+
+def tokenise(chars: Array, classes: Array) -> Strings:
+    # The padding lets rules look a few characters ahead, or back from the start, with no bounds check.
+    padded_chars = np.concatenate([chars, np.zeros(_LOOKAHEAD, np.uint32)])
+    padded_classes = np.concatenate([classes, np.full(_LOOKAHEAD, BREAK, np.uint8)])
+    start, end = np.empty(len(chars), np.int32), np.empty(len(chars), np.int32)
+    count = _tokenise(padded_chars, padded_classes, start, end)
+    return Strings(chars, start[:count].copy(), end[:count].copy())
+
+
+@kernel
+def _tokenise(chars: Array, classes: Array, start: Array, end: Array) -> int:
+    count = at = 0
+    while at < len(chars):
+        kind = classes[at]
+        if kind >= SPACE:
+            at += 1
+            continue
+        start[count] = at
+        if kind <= MARK or (chars[at] == _DOT and _is_leading_dot(chars, classes, at)):
+            at += 1
+            while classes[at] <= MARK:
+                at += 1
+            if classes[at] != SPACE:
+                at = _word_end(chars, classes, start[count], at)
+        elif kind == APOSTROPHE and classes[at - 1] < SPACE:
+            at += max(clitic_length(chars, classes, at), 1)
+        else:
+            at += 1
+            while chars[at] == chars[at - 1] or (kind == UNSPACED and classes[at] == UNSPACED):
+                at += 1
+        end[count] = at
+        count += 1
+    return count
+
+
+@kernel
+def _is_leading_dot(chars: Array, classes: Array, at: int) -> bool:
+    """As in .NET, .com and .05, but not in `the end .Then`."""
+    after_space = classes[at - 1] >= SPACE or chars[at - 1] == _OPEN
+    capitalised_word = classes[at + 1] == UPPER and classes[at + 2] != UPPER
+    dot_net = chars[at + 1] == ord("N") and chars[at + 2] == ord("e") and chars[at + 3] == ord("t")
+    return after_space and classes[at + 1] <= DIGIT and (not capitalised_word or (dot_net and classes[at + 4] > MARK))
+
+
+@kernel
+def _word_end(chars: Array, classes: Array, start: int, at: int) -> int:
+    """Where the word ends whose first run of letters and digits is `chars[start:at]`."""
+    if _is_address(chars, classes, start, at):
+        return _address_end(chars, classes, at)
+    while True:
+        if classes[at] == APOSTROPHE and clitic_length(chars, classes, at):
+            if chars[at + 1] | 32 != ord("t"):
+                return at
+            return at - 1 if at - start > 1 else at + 2  # do|n't, as treebanks have it
+        joiner = _joiner_length(chars, classes, at)
+        if joiner == 0:
+            break
+        at += joiner
+        while classes[at] <= MARK:
+            at += 1
+    return at + 1 if chars[at] == _DOT and _keeps_dot(chars, classes, start, at) else at
+
+
+@kernel
+def _joiner_length(chars: Array, classes: Array, at: int) -> int:
+    """How many characters from `at` belong to the word before, although they are not letters or digits."""
+    char, before, after = chars[at], classes[at - 1], classes[at + 1]
+    if classes[at] == HYPHEN or char == _SLASH:
+        if after <= DIGIT:
+            return 1
+        return _line_break_length(chars, classes, at + 1, 1) if char != _EN_DASH and char != _SLASH else 0
+    if chars[at - 1] == _SOFT_HYPHEN and classes[at] >= SPACE:
+        return _line_break_length(chars, classes, at, 0)
+    if char == _PLUS and chars[at + 1] == _PLUS:  # C++
+        return 2 if before <= DIGIT else 0
+    if char in (_PLUS, _SHARP):  # C#, CD4+, but not a+b
+        return 1 if before <= DIGIT and after > MARK else 0
+    if before > MARK or after > DIGIT:
+        return 0
+    if char == _DOT:  # Node.js, ASP.NET and 3.14, but not a full stop that has lost its space
+        return 0 if after == UPPER and classes[at + 2] != UPPER and not _is_initial(chars, classes, at + 1) else 1
+    if char == _COMMA:  # 10,000
+        thousands = after == DIGIT and classes[at + 2] == DIGIT and classes[at + 3] == DIGIT
+        return 1 if before == DIGIT and thousands and classes[at + 4] != DIGIT else 0
+    if char == _COLON:  # 10:30
+        return 1 if before == DIGIT and after == DIGIT else 0
+    return 1 if char in (_AMPERSAND, _AT) or classes[at] == APOSTROPHE else 0
+
+
+@kernel
+def _is_initial(chars: Array, classes: Array, at: int) -> bool:
+    """A lone capital after a dot: the S of U.S, the D of Ph.D."""
+    return classes[at + 1] > MARK and (chars[at + 1] == _DOT or classes[at - 2] == UPPER or classes[at - 3] == UPPER)
+
+
+@kernel
+def _line_break_length(chars: Array, classes: Array, at: int, hyphen_length: int) -> int:
+    """The length of a hyphen and the one line break after it, where a word goes on in the next line."""
+    end = at
+    while classes[end] == SPACE:
+        end += 1
+    if classes[end] != NEWLINE:
+        return 0
+    end += 2 if chars[end] == 13 and chars[end + 1] == 10 else 1
+    while classes[end] == SPACE:
+        end += 1
+    return hyphen_length + end - at if classes[end] <= DIGIT else 0
+
+
+@kernel
+def _keeps_dot(chars: Array, classes: Array, start: int, at: int) -> bool:
+    """The last dot of U.S. and e.g., and the dot of E. coli."""
+    if classes[at - 1] > OTHER_LETTER or chars[at + 1] == _DOT:
+        return False
+    if at - start == 1:
+        return classes[start] == UPPER and classes[at + 1] >= SPACE and classes[at + 2] == LOWER
+    return at - start >= 3 and chars[at - 2] == _DOT and classes[at - 3] <= OTHER_LETTER
+
+
+@kernel
+def _is_address(chars: Array, classes: Array, start: int, at: int) -> bool:
+    if chars[at] == _COLON:
+        return chars[at + 1] == _SLASH and chars[at + 2] == _SLASH
+    www = at - start == 3 and chars[start] == _W and chars[start + 1] == _W and chars[start + 2] == _W
+    return www and chars[at] == _DOT and classes[at + 1] <= DIGIT
+
+
+@kernel
+def _address_end(chars: Array, classes: Array, at: int) -> int:
+    """A URL runs to the next space, less the punctuation at its end."""
+    end = at
+    while classes[at] < SPACE:
+        at += 1
+        if classes[at - 1] <= MARK or chars[at - 1] == _SLASH:
+            end = at
+    return end
