@@ -14,6 +14,7 @@ from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.documents import string_column, text_batches
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
+from kpe_spark.formats.records import NULL_TEXT
 from kpe_spark.manifest import fingerprint
 from kpe_spark.methods.model import load_model
 from kpe_spark.methods.ranker import Ranker
@@ -29,7 +30,6 @@ from kpe_spark.text.words import fold_all
 
 METHODS = ("ranker", "tfidf")
 NOT_ENGLISH = "the text does not seem to be English"
-NO_TEXT = "the text is null"
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Pipeline:
     statistics: Statistics
     stop_words: frozenset[str]
     stop_phrase_hashes: Array
+    settings: dict[str, Any]  # as given, for the manifest
 
     @classmethod
     def load(
@@ -65,6 +66,7 @@ class Pipeline:
             Statistics.load(tables),
             fold_all(stop_words),
             np.sort(hash_texts(phrase_keys(stop_phrases))),
+            {"method": method, "top_k": top_k, "tables": list(map(str, tables)), "model": model and str(model)},
         )
 
     def fingerprints(self) -> dict[str, Any]:
@@ -87,6 +89,6 @@ class Pipeline:
         results = []
         for rows, titles, texts in text_batches(documents):
             keyphrases, warnings = self.run(titles, texts)
-            warnings = [[NO_TEXT] if null else found for null, found in zip(no_text[rows], warnings, strict=True)]
+            warnings = [[NULL_TEXT] if null else found for null, found in zip(no_text[rows], warnings, strict=True)]
             results.append(pa.record_batch([ids[rows].to_pylist(), keyphrases, warnings], schema=RESULT_SCHEMA))
         return pa.Table.from_batches(results, RESULT_SCHEMA)

@@ -14,7 +14,6 @@ from kpe_spark.text.sentences import PLAIN
 from kpe_spark.text.strings import SEPARATOR, Strings
 
 
-
 class Span(NamedTuple):
     """Code points into the raw title or text; `end` is exclusive."""
 
@@ -42,12 +41,15 @@ _KEYPHRASE = pa.struct(
         ("spans", pa.list_(_SPAN)),
     ]
 )
-RESULT_SCHEMA = pa.schema([("id", pa.string()), ("keyphrases", pa.list_(_KEYPHRASE)), ("warnings", pa.list_(pa.string()))])
+RESULT_SCHEMA = pa.schema(
+    [("id", pa.string()), ("keyphrases", pa.list_(_KEYPHRASE)), ("warnings", pa.list_(pa.string()))]
+)
 _FIELDS = ("title", "text")
 
 
 def from_row(keyphrase: dict[str, Any]) -> Keyphrase:
-    return Keyphrase(**keyphrase | {"spans": [Span(**span) for span in keyphrase["spans"]]})
+    fields: dict[str, Any] = keyphrase | {"spans": [Span(**span) for span in keyphrase["spans"]]}
+    return Keyphrase(**fields)
 
 
 def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
@@ -60,7 +62,9 @@ def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
     last = first + candidates.occurrence_length[occurrence] - 1
     written = Strings(batch.tokens.chars, batch.tokens.start[first], batch.tokens.end[last])
 
-    shown = written.take(_usual_spellings(written, offsets, (batch.case[first] == PLAIN) * (2 - batch.sentence_start[first])))
+    shown = written.take(
+        _usual_spellings(written, offsets, (batch.case[first] == PLAIN) * (2 - batch.sentence_start[first]))
+    )
     phrases = as_shown(shown.joined()).split(SEPARATOR)[:-1]
 
     field = batch.fields.start.searchsorted(written.start, side="right") - 1

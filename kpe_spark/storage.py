@@ -12,6 +12,8 @@ from kpe_spark.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+STAGING_MARK = ".kpe-incomplete-"  # in the name of a folder that a job is still writing
+
 
 @dataclass(frozen=True)
 class Location:

@@ -27,28 +27,35 @@ def entries(keyphrase_keys: Iterable[str]) -> set[str]:
 
 
 @dataclass(frozen=True)
+class DocumentKeys:
+    """A set of keys for each document of a batch."""
+
+    salted_hashes: Array
+
+    @classmethod
+    def of(cls, keys: list[set[str]]) -> "DocumentKeys":
+        document = np.repeat(np.arange(len(keys), dtype=np.uint64), [len(found) for found in keys])
+        return cls(np.sort(hash_texts([key for found in keys for key in found]) + document))
+
+    def has(self, key_hash: Array, document: Array) -> Array:
+        return is_member(key_hash + document.astype(np.uint64), self.salted_hashes)
+
+
+@dataclass(frozen=True)
 class KeyphraseCounts:
     counts: Lookup
-    # In training, the `entries` of each document of the batch, hashed and salted. They are taken out of the
-    # counts, or the model would learn to trust counts that its own answer made.
-    own: Array | None = None
+    # In training, each document's own entries are taken out, or the model would trust counts that the answer made.
+    own: DocumentKeys | None = None
 
     def get(self, key_hash: Array, document: Array) -> Array:
         count = self.counts[key_hash]
         if self.own is None:
             return count
-        count -= is_member(_salted(key_hash, document), self.own)
-        return count * (count >= MIN_COUNT)
+        count -= self.own.has(key_hash, document)
+        return np.where(count >= MIN_COUNT, count, np.float32(0))
 
-    def less_own(self, keys_of_documents: list[set[str]]) -> "KeyphraseCounts":
-        own = [list(entries(keys)) for keys in keys_of_documents]
-        document = np.repeat(np.arange(len(own)), [len(found) for found in own])
-        hashes = hash_texts([entry for found in own for entry in found])
-        return KeyphraseCounts(self.counts, np.sort(_salted(hashes, document)))
-
-
-def _salted(key_hash: Array, document: Array) -> Array:
-    return key_hash + document.astype(np.uint64)
+    def less_own(self, keyphrase_keys: list[set[str]]) -> "KeyphraseCounts":
+        return KeyphraseCounts(self.counts, DocumentKeys.of([entries(keys) for keys in keyphrase_keys]))
 
 
 def familiarity(context: Context, known: KeyphraseCounts) -> Columns:

@@ -13,7 +13,9 @@ def rarity(context: Context) -> Columns:
     df = log1p(statistics.scaled_df("idf", candidates.key_hash))
     yield "df", df
     yield "title_df", log1p(statistics.scaled_df("titles", candidates.key_hash))
-    yield from context.over_words("word_title_df", log1p(statistics.scaled_df("titles", batch.words.key_hash))[batch.word])
+    yield from context.over_words(
+        "word_title_df", log1p(statistics.scaled_df("titles", batch.words.key_hash))[batch.word]
+    )
 
     word_df = log1p(statistics.scaled_df("idf", batch.words.key_hash))[batch.word]
     yield from context.over_words("word_df", word_df)

@@ -56,7 +56,9 @@ def load_model(folder: Location) -> Model:
     except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"The model in {folder} is damaged: {error}") from error
     if unknown := sorted(set(model.features) - set(feature_names())):
-        raise InputError(f"The model in {folder} uses features that this release lacks ({unknown[0]}). Upgrade kpe-spark.")
+        raise InputError(
+            f"The model in {folder} uses features that this release lacks ({unknown[0]}). Upgrade kpe-spark."
+        )
     return model
 
 

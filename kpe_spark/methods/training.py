@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array, offsets_of, owners
+from kpe_spark.arrays import Array
 from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.features.context import Context
-from kpe_spark.features.familiarity import KeyphraseCounts
+from kpe_spark.features.familiarity import DocumentKeys, KeyphraseCounts
 from kpe_spark.features.matrix import feature_matrix, feature_names
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse, phrase_keys
-from kpe_spark.text.keys import hash_texts
 from kpe_spark.text.strings import Strings
 
 HIDDEN_UNITS = (48, 16)
@@ -28,8 +27,14 @@ class Examples(NamedTuple):
     draw: Array  # a pseudo-random number that depends on the example alone: it samples and orders them
 
 
-def gold_keys(keyphrases: Sequence[Sequence[str]], stemmed: bool) -> set[str]:
-    return set(phrase_keys([form for forms in keyphrases for form in forms], stemmed))
+def gold_keys(labels: Sequence[Sequence[Sequence[str]]], stemmed: Sequence[bool]) -> list[set[str]]:
+    """For each document, the keys of every accepted form of its keyphrases."""
+    forms = [[form for phrase in phrases for form in phrase] for phrases in labels]
+    keys = {}
+    for flag in set(stemmed):
+        alike = [form for found, its_flag in zip(forms, stemmed, strict=True) if its_flag == flag for form in found]
+        keys[flag] = dict(zip(alike, phrase_keys(alike, flag), strict=True))
+    return [{keys[flag][form] for form in found} for found, flag in zip(forms, stemmed, strict=True)]
 
 
 def make_examples(
@@ -39,11 +44,9 @@ def make_examples(
     candidates = find_candidates(batch, np.empty(0, np.uint64))
     features = feature_matrix(Context(batch, candidates, statistics), known.less_own(gold), feature_names())
 
-    salt = Strings.of(texts).hashes() + Strings.of(titles).hashes()
-    gold_document = owners(offsets_of([len(keys) for keys in gold]))
-    gold_draw = hash_texts([key for keys in gold for key in keys]) + gold_document.astype(np.uint64)
-    label = np.isin(candidates.key_hash + candidates.document.astype(np.uint64), gold_draw)
-    return Examples(np.ascontiguousarray(features.T), label, (candidates.key_hash ^ salt[candidates.document]).view(np.int64))
+    label = DocumentKeys.of(gold).has(candidates.key_hash, candidates.document)
+    draw = candidates.key_hash ^ (Strings.of(texts).hashes() + Strings.of(titles).hashes())[candidates.document]
+    return Examples(np.ascontiguousarray(features.T), label, draw.view(np.int64))
 
 
 def fit_layers(features: Array, label: Array, seed: int = 0) -> tuple[Array, ...]:

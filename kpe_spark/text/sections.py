@@ -181,5 +181,7 @@ def _continues_title(line: str, following: str) -> bool:
     last_word = line.split()[-1]
     if last_word.lower() in STOP_WORDS or last_word[-1] in ":,-" or (following[0].islower() and "@" not in following):
         return True
-    has_function_word = any(word.lower() in STOP_WORDS and word != "and" and len(word) > 1 for word in following.split())
+    has_function_word = any(
+        word.lower() in STOP_WORDS and word != "and" and len(word) > 1 for word in following.split()
+    )
     return not _NOT_A_TITLE.search(following) and (has_function_word or bool(_COMMON_WORD.search(following)))

@@ -49,7 +49,7 @@ def word_attributes(words: Words) -> Array:
 @kernel
 def _hash_affixes(chars: Array, start: Array, end: Array, attributes: Array) -> None:
     for word in range(len(start)):
-        first, last = np.int64(start[word]), np.int64(end[word])
+        first, last = start[word], end[word]
         part = last
         while part > first and chars[part - 1] != _HYPHEN:
             part -= 1

@@ -26,7 +26,10 @@ CONTINUATION = r"(?:,| and| &)(?: [a-z]+){0,4}"
 
 # A line under a title that has one of these names an institution; one with a word that ends so is no person's name.
 AFFILIATION = r"universit|department|dept\b|institut|laborator|school of|college|\binc\b|research cent(?:er|re)"
-COMMON_WORD_ENDING = r"(?:ions?|ments?|[a-z]{3}ing|ity|ities|ics?|ical|ive|ems|orks|[a-z]{3}ed|[a-z]{2}nces?|ures?|thms?|sis)\b|[a-z]-[a-z]+ .*s$"
+COMMON_WORD_ENDING = (
+    r"(?:ions?|ments?|[a-z]{3}ing|ity|ities|ics?|ical|ive|ems|orks|[a-z]{3}ed|[a-z]{2}nces?|ures?|thms?|sis)\b"
+    r"|[a-z]-[a-z]+ .*s$"
+)
 
 # Where a reference's venue begins, if only a comma parts it from the title.
 VENUE = r"[Ii]n:? |Proc|IEEE|ACM|SIAM|Journal|J\. |Tech|Ph\.? ?D|Master|Lecture Notes|Springer|[Vv]ol\b|pp\b|pages"

@@ -1,0 +1,163 @@
+"""The commands. Each checks all that it can before it imports and starts Spark, which takes seconds."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from kpe_spark.candidates.spans import MAX_WORDS
+from kpe_spark.cli import options, summaries
+from kpe_spark.errors import SettingsError
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.records import Columns
+from kpe_spark.output import Output
+from kpe_spark.pipeline import METHODS, Pipeline
+from kpe_spark.tables.statistics import Statistics
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+app = Typer(
+    help="Keyphrase extraction for large document collections, on Apache Spark.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+_MIN_COUNT = 2
+
+
+@contextmanager
+def _spark(name: str, master: str | None, verbose: bool) -> Iterator["SparkSession"]:
+    from kpe_spark.cli.progress import show_progress
+    from kpe_spark.spark.session import session
+
+    with session(name, master, verbose) as spark, show_progress(spark.sparkContext, name):
+        yield spark
+
+
+@app.command()
+def extract(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    method: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")] = "ranker",
+    top_k: Annotated[
+        str, Option(metavar="N|auto", help="The most phrases for a document, or the method's own cut.")
+    ] = "10",
+    tables: options.Tables = None,
+    model: Annotated[str | None, Option(metavar="DIR", help="A folder from train.", show_default="bundled")] = None,
+    file_format: Annotated[
+        options.FileFormat, Option("--format", help="How to store the rows.")
+    ] = options.FileFormat.parquet,
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = "text",
+    overwrite: options.Overwrite = False,
+    master: options.Master = None,
+    partitions: options.Partitions = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Find the keyphrases of each document."""
+    destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
+    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target)
+    pipeline = Pipeline.load(method, int(top_k) if top_k.isdecimal() else top_k, tables or [], model)
+    from kpe_spark.spark.extract import run_extract
+
+    with _spark("extract", master, verbose) as spark:
+        manifest = run_extract(spark, inputs, destination, pipeline, file_format.value, partitions)
+    summaries.print_extraction(destination.target, manifest)
+
+
+@app.command()
+def build_idf(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    min_count: options.MinCount = _MIN_COUNT,
+    max_words: options.MaxWords = MAX_WORDS,
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = "text",
+    overwrite: options.Overwrite = False,
+    master: options.Master = None,
+    partitions: options.Partitions = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Count the document and term frequencies of a collection's n-grams."""
+    destination = Output.checked(output, overwrite, paths)
+    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target)
+    from kpe_spark.spark.statistics import run_build_table
+
+    with _spark("build-idf", master, verbose) as spark:
+        manifest = run_build_table(spark, inputs, destination, min_count, max_words, partitions)
+    summaries.print_table(destination.target, manifest)
+
+
+@app.command()
+def build_titles(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    min_count: options.MinCount = _MIN_COUNT,
+    max_words: options.MaxWords = MAX_WORDS,
+    title_column: options.TitleColumn = None,
+    overwrite: options.Overwrite = False,
+    master: options.Master = None,
+    partitions: options.Partitions = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Count the n-grams of titles: a column of records, or each line of a .txt file."""
+    destination = Output.checked(output, overwrite, paths)
+    inputs = Inputs.find(paths, Columns(title=title_column, content="titles"), destination.target)
+    from kpe_spark.spark.statistics import run_build_table
+
+    with _spark("build-titles", master, verbose) as spark:
+        manifest = run_build_table(spark, inputs, destination, min_count, max_words, partitions)
+    summaries.print_table(destination.target, manifest)
+
+
+@app.command()
+def train(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    method: Annotated[str, Option(metavar="NAME", help="The method to train.")] = "ranker",
+    tables: options.Tables = None,
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = "text",
+    overwrite: options.Overwrite = False,
+    master: options.Master = None,
+    partitions: options.Partitions = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Train a ranker on documents that have a keyphrases column."""
+    if method != "ranker":
+        raise SettingsError(f"Only the method ranker can be trained, not {method!r}.")
+    destination = Output.checked(output, overwrite, [*paths, *(tables or [])])
+    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column, "labelled"), destination.target)
+    statistics = Statistics.load(tables or [])
+    from kpe_spark.spark.train import run_train
+
+    with _spark("train", master, verbose) as spark:
+        manifest = run_train(spark, inputs, destination, statistics, partitions)
+    summaries.print_model(destination.target, manifest)
+
+
+@app.command()
+def evaluate(
+    predictions: Annotated[str, Argument(metavar="PREDICTIONS", help="An output of extract, or any such rows.")],
+    gold: Annotated[list[str], Option(metavar="INPUT", help="Documents with a keyphrases column; repeatable.")],
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = "text",
+    as_json: Annotated[bool, Option("--json", help="Print JSON in place of tables.")] = False,
+) -> None:
+    """Score keyphrases against gold phrases: precision, recall and F1. Needs no Java."""
+    from kpe_spark.evaluation import evaluate_files
+
+    result = evaluate_files(predictions, Inputs.find(gold, Columns(id_column, title_column, text_column, "labelled")))
+    if as_json:
+        print(json.dumps(asdict(result), indent=2))
+    else:
+        summaries.print_evaluation(result)

@@ -1,0 +1,76 @@
+"""What a command prints when it is done."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from kpe_spark.formats.files import list_files
+from kpe_spark.formats.readers import read_records
+from kpe_spark.manifest import Manifest
+from kpe_spark.output import REJECTS
+from kpe_spark.storage import Location
+
+if TYPE_CHECKING:
+    from kpe_spark.evaluation import Evaluation
+
+_ROWS_SHOWN, _PHRASES_SHOWN = 3, 5
+
+
+def print_extraction(folder: Location, manifest: Manifest) -> None:
+    counts = manifest["counts"]
+    _print_counts(folder, counts, "documents", f"{counts['written']:,} written")
+    if counts["warned"]:
+        print(f"{counts['warned']:,} with warnings, which the column 'warnings' gives.")
+    for row in islice(_rows(folder, "id", "keyphrases"), _ROWS_SHOWN):
+        phrases = "; ".join(keyphrase["phrase"] for keyphrase in row["keyphrases"][:_PHRASES_SHOWN])
+        _print_users_text(f"  {row['id']}: {phrases or '(no keyphrases)'}")
+
+
+def print_table(folder: Location, manifest: Manifest) -> None:
+    counts = manifest["counts"]
+    unit = "titles" if manifest["kind"] == "titles" else "documents"
+    _print_counts(folder, counts, unit, f"{counts['written']:,} counted")
+    print(f"{counts['ngrams']:,} n-grams occur in at least {manifest['settings']['min_count']:,} of the {unit}.")
+
+
+def print_model(folder: Location, manifest: Manifest) -> None:
+    counts = manifest["counts"]
+    _print_counts(folder, counts, "documents", f"{counts['written']:,} usable")
+    print(f"Trained on {counts['examples']:,} candidates, {counts['positive_examples']:,} of them keyphrases.")
+
+
+def print_evaluation(result: "Evaluation") -> None:
+    print(f"{result.documents:,} gold documents; {result.without_prediction:,} have no prediction and score zero.")
+    if result.without_gold:
+        print(f"{result.without_gold:,} predictions have no gold document and are not scored.")
+    table = Table("Gold phrases", "Average", "At", "P", "R", "F1", box=box.SIMPLE_HEAD)
+    for gold, averages in result.scores.items():
+        for average, cuts in averages.items():
+            for cut, measures in cuts.items():
+                table.add_row(gold, average.replace("_", " "), cut, *(f"{value:5.1f}" for value in measures.values()))
+            table.add_section()
+    Console().print(table)
+
+
+def _print_counts(folder: Location, counts: dict[str, int], unit: str, kept: str) -> None:
+    _print_users_text(f"{counts['read']:,} {unit} read, {kept}, {counts['rejected']:,} rejected. Output: {folder}")
+    if counts["rejected"]:
+        for reject in islice(_rows(folder / REJECTS, "source", "reason"), _ROWS_SHOWN):
+            _print_users_text(f"  rejected {reject['source']}: {reject['reason']}")
+        _print_users_text(f"All rejects are listed in {folder / REJECTS}")
+
+
+def _rows(folder: Location, *columns: str) -> Iterator[dict[str, Any]]:
+    for file in list_files([str(folder)]):
+        yield from (record for _, record in read_records(file, columns) if isinstance(record, dict))
+
+
+def _print_users_text(line: str) -> None:
+    """Control characters in an id must not reach the terminal, and no character may fail a finished job."""
+    encoding = Console().encoding
+    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
+    print(line.encode(encoding, "backslashreplace").decode(encoding))

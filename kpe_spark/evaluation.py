@@ -1,0 +1,127 @@
+"""Precision, recall and F1 of keyphrases against gold phrases.
+
+Matching does not use our tokeniser or keys, so that figures compare with published ones and with other tools'.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from nltk.stem import PorterStemmer
+
+from kpe_spark.arrays import Array
+from kpe_spark.errors import InputError
+from kpe_spark.formats.files import list_files
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.readers import read_documents, read_records
+from kpe_spark.formats.records import Document, Unreadable
+from kpe_spark.storage import PathLike
+
+CUTS = {"5": 5, "10": 10, "15": 15, "all": None}
+
+_stem = lru_cache(1 << 20)(PorterStemmer().stem)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    documents: int
+    without_prediction: int  # gold documents, which score zero
+    without_gold: int  # predictions, which are not scored
+    scores: dict[str, dict[str, dict[str, dict[str, float]]]]  # by gold set, average, cut and measure; in percent
+
+    def f1(self, cut: int | str, gold: str = "all", average: str = "by_document") -> float:
+        return self.scores[gold][average][str(cut)]["f1"]
+
+
+def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document]) -> Evaluation:
+    tallies: dict[str, list[list[tuple[int, int, int]]]] = {"all": [], "present": []}
+    gold_ids = []
+    for document in gold:
+        if document.reason or document.id is None:
+            raise InputError(f"Cannot use the gold document at {document.source}: {document.reason}.")
+        gold_ids.append(document.id)
+        ranked = list(dict.fromkeys(_normal_form(phrase) for phrase in predictions.get(document.id, ())))
+        for name, answers in zip(tallies, _answers(document), strict=True):
+            tallies[name].append([(_hits(ranked[:k], answers), k or len(ranked), len(answers)) for k in CUTS.values()])
+    if predictions.keys().isdisjoint(gold_ids):
+        raise InputError("No id is in both the predictions and the gold documents.")
+    return Evaluation(
+        len(gold_ids),
+        sum(id not in predictions for id in gold_ids),
+        len(predictions.keys() - gold_ids),
+        {name: _averages(np.array(tally, float), skip_empty=name == "present") for name, tally in tallies.items()},
+    )
+
+
+def evaluate_files(predictions: PathLike, gold: Inputs) -> Evaluation:
+    ranked = {}
+    for file in list_files([predictions]):
+        for source, record in read_records(file, ("id", "keyphrases")):
+            if isinstance(record, Unreadable):
+                raise InputError(f"Cannot read the predictions at {source}: {record.reason}.")
+            ranked[str(record.get("id"))] = _phrases(source, record)
+    return evaluate(ranked, (document for file in gold.files for document in read_documents(file, gold.columns)))
+
+
+def _phrases(source: str, record: dict[str, Any]) -> list[str]:
+    listed = record.get("keyphrases") or []
+    if "id" in record and "keyphrases" in record and isinstance(listed, list):
+        phrases: list[Any] = [item.get("phrase") if isinstance(item, dict) else item for item in listed]
+        if all(isinstance(phrase, str) for phrase in phrases):
+            return phrases
+    raise InputError(f"The predictions at {source} need 'id', and 'keyphrases' as a list of phrases.")
+
+
+def _normal_form(phrase: str, stemmed: bool = False) -> str:
+    spaced = " ".join(phrase.lower().split())
+    return spaced if stemmed else re.sub(r"[^ -]+", lambda part: _stem(part[0]), spaced)
+
+
+def _stems(text: str) -> str:
+    return " ".join(map(_stem, re.findall(r"\w+", text.lower())))
+
+
+def _answers(document: Document) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
+    """All the gold phrases, then those that occur in the document. Each is the set of its accepted forms."""
+    text = f" {_stems(document.title or '')} {_stems(document.text or '')} "
+    present: dict[frozenset[str], bool] = {}
+    for forms in document.keyphrases or ():
+        answer = frozenset(_normal_form(form, document.stemmed) for form in forms)
+        sought = (form.replace("-", " ") if document.stemmed else _stems(form) for form in forms)
+        present[answer] = present.get(answer, False) or any(f" {stems} " in text for stems in sought)
+    # Where two gold phrases share a form, a hit goes to the one with fewer other chances.
+    answers = sorted(present, key=lambda answer: (len(answer), sorted(answer)))
+    return answers, [answer for answer in answers if present[answer]]
+
+
+def _hits(ranked: list[str], answers: list[frozenset[str]]) -> int:
+    found: set[frozenset[str]] = set()
+    for phrase in ranked:
+        found.update([answer for answer in answers if phrase in answer and answer not in found][:1])
+    return len(found)
+
+
+def _averages(tallies: Array, skip_empty: bool) -> dict[str, dict[str, dict[str, float]]]:
+    """`tallies[document, cut]` holds the hits, the phrases returned and the gold phrases."""
+    counted = tallies[tallies[:, 0, 2] > 0] if skip_empty else tallies
+    averages = {
+        "by_document": _measures(counted).sum(axis=0) / max(len(counted), 1),
+        "pooled": _measures(tallies.sum(0)),
+    }
+    return {
+        name: {
+            cut: dict(zip(("precision", "recall", "f1"), row, strict=True))
+            for cut, row in zip(CUTS, (100 * measures).tolist(), strict=True)
+        }
+        for name, measures in averages.items()
+    }
+
+
+def _measures(tallies: Array) -> Array:
+    hits, returned, gold = np.moveaxis(tallies, -1, 0)
+    return np.stack(
+        [hits / np.maximum(returned, 1), hits / np.maximum(gold, 1), 2 * hits / np.maximum(returned + gold, 1)], -1
+    )

@@ -1,0 +1,109 @@
+"""The files that inputs name, their formats, and the pieces in which tasks read them."""
+
+import bz2
+import gzip
+import io
+import lzma
+import posixpath
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import IO, Any
+
+import pyarrow as pa
+from pyarrow import fs
+
+from kpe_spark.errors import InputError
+from kpe_spark.manifest import MANIFEST
+from kpe_spark.storage import STAGING_MARK, Location, PathLike
+
+SPLIT_BYTES = 32 << 20
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException)
+
+FORMATS = {".parquet": "parquet", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".txt": "text"}
+_DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": lambda file: io.BufferedReader(pa.CompressedInputStream(file, "zstd")),
+}
+_USUAL_EXPANSION = 4
+_BOOKKEEPING = {MANIFEST, "_rejects", "_temporary", "_delta_log", "_spark_metadata"}
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file, or the lines of one that begin from byte `start` up to `end`."""
+
+    location: Location
+    name: str  # its path below the input
+    size: int
+    start: int = 0
+    end: int | None = None
+
+    @property
+    def compression(self) -> str | None:
+        suffix = posixpath.splitext(self.name.lower())[1]
+        return suffix if suffix in _DECOMPRESSORS else None
+
+    @property
+    def format(self) -> str | None:
+        name = self.name.lower().removesuffix(self.compression or "")
+        found = FORMATS.get(posixpath.splitext(name)[1])
+        return None if found == "parquet" and self.compression else found
+
+    @property
+    def text_bytes(self) -> int:
+        """An estimate, for sharing out work."""
+        stored = min(self.size, self.end or self.size) - self.start
+        return stored * (_USUAL_EXPANSION if self.compression or self.format == "parquet" else 1)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with self.location.open() as file:
+            yield _DECOMPRESSORS[self.compression](file) if self.compression else io.BufferedReader(file, 1 << 16)
+
+    def line_ranges(self) -> list["InputFile"]:
+        if self.compression or self.size <= SPLIT_BYTES:
+            return [self]
+        return [replace(self, start=start, end=start + SPLIT_BYTES) for start in range(0, self.size, SPLIT_BYTES)]
+
+
+def list_files(inputs: Sequence[PathLike], output: Location | None = None) -> list[InputFile]:
+    """Each file of the inputs once. A job's own `output` is left out, in case it lies in an input folder."""
+    files: dict[Location, InputFile] = {}
+    for root in map(Location.of, inputs):
+        try:
+            found = _in_folder(root.resolved(), output) if root.is_folder() else [_named_file(root)]
+        except OSError as error:
+            raise InputError(f"Cannot list {root}: {error}") from error
+        for file in found:
+            files.setdefault(file.location, file)
+    if not any(file.format for file in files.values()):
+        raise InputError(f"There are no {', '.join(FORMATS)} files in {', '.join(map(str, inputs))}.")
+    return list(files.values())
+
+
+def _named_file(location: Location) -> InputFile:
+    if not location.exists():
+        raise InputError(f"{location} does not exist.")
+    file = InputFile(location.resolved(), location.name, location.info().size or 0)
+    if not file.format:
+        raise InputError(f"{location} is not of a type that kpe reads: {', '.join(FORMATS)}.")
+    return file
+
+
+def _in_folder(root: Location, output: Location | None) -> list[InputFile]:
+    files = []
+    for entry in root.entries(recursive=True):
+        file = InputFile(root.at(entry.path), entry.path[len(root.path) :].lstrip("/"), entry.size or 0)
+        parts = file.name.split("/")
+        if entry.type == fs.FileType.Directory or (output and output.holds(file.location)):
+            continue
+        if any(part in _BOOKKEEPING or STAGING_MARK in part for part in parts):
+            continue
+        # _SUCCESS and .DS_Store are not documents, but _notes.txt is.
+        if file.format or not any(part.startswith(("_", ".")) for part in parts):
+            files.append(file)
+    return files

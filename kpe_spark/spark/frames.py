@@ -1,0 +1,27 @@
+"""Small helpers between Arrow, Spark and paths."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from kpe_spark.storage import Location
+
+
+def map_batches(
+    frame: DataFrame, function: Callable[[pa.RecordBatch], Iterable[pa.RecordBatch]], schema: pa.Schema
+) -> DataFrame:
+    """`mapInArrow` binds columns by position, so both sides take their schema from this one definition."""
+
+    def over_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            yield from (result.select(schema.names) for result in function(batch))
+
+    return frame.mapInArrow(over_partition, from_arrow_schema(schema))
+
+
+def literal_uri(location: Location) -> str:
+    """Spark's readers take every path for a glob."""
+    return location.prefix + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", location.path)

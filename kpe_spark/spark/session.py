@@ -1,0 +1,101 @@
+"""The Spark session of a command."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+from pyspark.sql import SparkSession
+
+from kpe_spark.errors import KpeError
+
+_OLDEST_JAVA = 17
+_INSTALL_JAVA = f"Install Java {_OLDEST_JAVA} or newer (apt install default-jre-headless, or brew install openjdk@17)"
+
+# Spark's own defaults suit short rows; whole documents in batches of thousands exhaust a small heap.
+_FOR_DOCUMENTS = {
+    "spark.sql.parquet.columnarReaderBatchSize": "256",
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(16 << 20),
+}
+_ON_ONE_MACHINE = {"spark.driver.memory": "4g", "spark.ui.enabled": "false"}
+
+
+def require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which("java", path=os.path.join(home, "bin") if home else None)
+    if not java:
+        where = f"in JAVA_HOME ({home})" if home else "on the PATH"
+        raise KpeError(f"Spark needs Java, and there is none {where}. {_INSTALL_JAVA}.")
+    printed = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
+    version = re.search(r'version "(?:1\.)?(\d+)', printed)
+    if not version or int(version[1]) < _OLDEST_JAVA:
+        raise KpeError(f"{java} is {f'Java {version[1]}' if version else 'not a working Java'}. {_INSTALL_JAVA}.")
+
+
+def start_session(name: str, master: str | None = None, verbose: bool = False) -> SparkSession:
+    """Under spark-submit, the master and settings given there stand."""
+    submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+    settings = {"spark.ui.showConsoleProgress": "false"}
+    if not verbose:
+        settings["spark.log.level"] = "OFF"
+        warnings.filterwarnings("ignore", module="pyspark")
+    if not submitted:
+        require_java()
+        master = master or "local[*]"
+        settings["spark.app.name"] = f"kpe {name}"
+        # Both let Spark start where this environment is not the activated one.
+        os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
+        if master.startswith("local"):
+            os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+            os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+            settings |= _ON_ONE_MACHINE
+    if master:
+        settings["spark.master"] = master
+
+    with _jvm_banner_hidden(not submitted and not verbose):
+        spark = SparkSession.builder.config(map=dict(settings)).getOrCreate()
+    for key, value in _FOR_DOCUMENTS.items():
+        if spark.conf.get(key, None) is None:
+            spark.conf.set(key, value)
+    return spark
+
+
+@contextmanager
+def session(name: str, master: str | None, verbose: bool) -> Iterator[SparkSession]:
+    """A session that is stopped afterwards. Spark's failures become one line, unless `verbose`."""
+    try:
+        with start_session(name, master, verbose) as spark:
+            yield spark
+    except (PySparkException, Py4JError) as error:
+        if verbose:
+            raise
+        raise KpeError(f"Spark failed: {_cause(error)} (--verbose shows its log)") from error
+
+
+def _cause(error: Exception) -> str:
+    lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+    causes = [line for line in lines if re.match(r"(Caused by: |: )?[\w.]+(Error|Exception): ", line)]
+    return (causes[-1] if causes else lines[0] if lines else repr(error)).removeprefix("Caused by: ").lstrip(": ")[:500]
+
+
+@contextmanager
+def _jvm_banner_hidden(hide: bool) -> Iterator[None]:
+    """The JVM prints warnings before any setting applies, to the standard error that it inherits here."""
+    if not hide:
+        yield
+        return
+    sys.stderr.flush()
+    original = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)

@@ -1,0 +1,157 @@
+"""Input files as a DataFrame of documents. A record that cannot be used is a row too, with a `reason`."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from kpe_spark.arrays import batches
+from kpe_spark.documents import is_text
+from kpe_spark.formats.files import READ_ERRORS, SPLIT_BYTES, InputFile
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.readers import read_documents
+from kpe_spark.formats.records import (
+    DOCUMENT_SCHEMA,
+    NOT_UTF8,
+    NULL_ID,
+    NULL_TEXT,
+    TOO_LONG,
+    Columns,
+    Document,
+    find_column,
+)
+from kpe_spark.spark.frames import literal_uri, map_batches
+from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
+
+_FILE_COST = 16 << 10  # opening a file is about as much work as this many bytes
+_ROW_COST = 256
+_BATCH_BYTES = 4 << 20
+_SMALLEST_TASK = 1 << 20
+
+
+class _Layout(NamedTuple):
+    """The names and id type that some Parquet files share."""
+
+    id: str
+    id_type: pa.DataType
+    title: str | None
+    text: str
+
+
+def read_inputs(spark: SparkSession, inputs: Inputs, partitions: int | None = None, spread: bool = True) -> DataFrame:
+    """Rows of DOCUMENT_SCHEMA in `partitions` parts or else, with `spread`, in enough to keep every core busy."""
+    by_layout: dict[_Layout | None, list[InputFile]] = defaultdict(list)
+    for file in inputs.files:
+        by_layout[_parquet_layout(file, inputs.columns)].append(file)
+
+    total = sum(file.text_bytes + _FILE_COST for file in inputs.files)
+    busy = min(4 * spark.sparkContext.defaultParallelism, math.ceil(total / _SMALLEST_TASK))
+    wanted = max(busy, math.ceil(total / SPLIT_BYTES))
+    task_bytes = math.ceil(total / wanted)
+
+    tasks = _tasks(by_layout.pop(None, []), inputs.columns, task_bytes)
+    frames = [_read_in_python(spark, tasks, inputs.columns)] if tasks else []
+    frames += [_read_parquet(spark, files, layout) for layout, files in by_layout.items() if layout]
+    documents = reduce(DataFrame.unionByName, frames)
+
+    # One gzip file, or one Parquet row group, is one task however large. Spread it before the heavy work.
+    pieces = [piece for task in tasks for piece in task] + [file for files in by_layout.values() for file in files]
+    if partitions or (spread and max(piece.text_bytes for piece in pieces) > 1.5 * task_bytes):
+        return documents.repartition(partitions or wanted)
+    return documents
+
+
+def _tasks(files: list[InputFile], columns: Columns, task_bytes: int) -> list[list[InputFile]]:
+    by_line = ("jsonl", "text") if columns.content == "titles" else ("jsonl",)
+    pieces = [piece for file in files for piece in (file.line_ranges() if file.format in by_line else [file])]
+    return [pieces[run] for run in batches((piece.text_bytes + _FILE_COST for piece in pieces), task_bytes)]
+
+
+def _read_in_python(spark: SparkSession, tasks: list[list[InputFile]], columns: Columns) -> DataFrame:
+    """Spark only hands out the files: its own JSON and file readers drop records silently."""
+    shared_tasks = spark.sparkContext.broadcast(tasks)
+
+    def read(numbers: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        documents, size = [], 0
+        for file in (file for number in numbers["id"].to_pylist() for file in shared_tasks.value[number]):
+            for document in read_documents(file, columns):
+                documents.append(document)
+                size += document.length + _ROW_COST
+                if size >= _BATCH_BYTES:
+                    yield _as_batch(documents)
+                    documents, size = [], 0
+        if documents:
+            yield _as_batch(documents)
+
+    return map_batches(spark.range(len(tasks), numPartitions=len(tasks)), read, DOCUMENT_SCHEMA)
+
+
+def _as_batch(documents: Sequence[Document]) -> pa.RecordBatch:
+    return pa.record_batch([list(column) for column in zip(*documents, strict=True)], schema=DOCUMENT_SCHEMA)
+
+
+def _parquet_layout(file: InputFile, columns: Columns) -> _Layout | None:
+    """How Spark can read this file itself. None leaves it to Arrow, which can say what is wrong with each row."""
+    skipped_by_spark = file.location.name.startswith(("_", ".")) or file.location.name.endswith("._COPYING_")
+    if file.format != "parquet" or columns.content != "documents" or skipped_by_spark or ":" in file.location.path:
+        return None
+    try:
+        with file.location.open() as stream:
+            schema = pq.read_schema(stream)
+    except READ_ERRORS:
+        return None
+    id, title, text = (find_column(schema.names, name) for name in (columns.id, columns.title_or_default, columns.text))
+    if id is None or text is None or len({name.lower() for name in schema.names}) < len(schema.names):
+        return None
+
+    def holds_strings(name: str) -> bool:
+        return is_text(schema.field(name).type) and schema.field(name).type != pa.null()
+
+    id_type = pa.string() if holds_strings(id) else schema.field(id).type
+    usable_id = id_type == pa.string() or pa.types.is_signed_integer(id_type)
+    usable = usable_id and holds_strings(text) and (title is None or holds_strings(title))
+    return _Layout(id, id_type, title, text) if usable else None
+
+
+def _read_parquet(spark: SparkSession, files: list[InputFile], layout: _Layout) -> DataFrame:
+    types = {layout.text: pa.string(), layout.title or layout.text: pa.string(), layout.id: layout.id_type}
+    rows = (
+        spark.read.schema(from_arrow_schema(pa.schema(types)))
+        .options(recursiveFileLookup=True, ignoreCorruptFiles=False, ignoreMissingFiles=False)
+        .parquet(*(literal_uri(file.location) for file in files))
+    )
+    id, title, text = (
+        F.col(f"`{name.replace('`', '``')}`").cast("string") if name else F.lit(None).cast("string")
+        for name in (layout.id, layout.title, layout.text)
+    )
+    both = F.concat_ws("", title, text)
+    valid = F.is_valid_utf8(id) & F.is_valid_utf8(F.concat_ws(" ", title, text))
+    reason = (
+        F.when(id.isNull() | (id == ""), NULL_ID)
+        .when(~valid, NOT_UTF8)
+        .when(text.isNull() & (both == ""), NULL_TEXT)
+        .when((F.octet_length(both) > MAX_DOCUMENT_LENGTH) & (F.length(both) > MAX_DOCUMENT_LENGTH), TOO_LONG)
+    )
+    path = F.url_decode(F.replace(F.regexp_replace("_metadata.file_path", "^file:/+", "/"), F.lit("+"), F.lit("%2B")))
+    checked = rows.select(
+        F.concat(path, F.lit(", row "), F.col("_metadata.row_index") + 1).alias("source"),
+        F.make_valid_utf8(id).alias("id"),
+        title.alias("title"),
+        text.alias("text"),
+        reason.alias("reason"),
+    )
+    return checked.select(
+        "source",
+        "id",
+        *(F.when(F.col("reason").isNull(), F.col(name)).alias(name) for name in ("title", "text")),
+        F.lit(None).cast("array<array<string>>").alias("keyphrases"),
+        F.lit(False).alias("stemmed"),
+        "reason",
+    )

@@ -1,0 +1,54 @@
+"""`build-idf` and `build-titles`: n-gram counts of a collection."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, Observation, SparkSession
+from pyspark.sql import functions as F
+
+from kpe_spark.candidates.ngrams import NGRAM_SCHEMA, count_ngrams
+from kpe_spark.documents import text_batches
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.manifest import Manifest, new_manifest
+from kpe_spark.output import Output
+from kpe_spark.spark.frames import map_batches
+from kpe_spark.spark.rejects import accepted, write_rejects
+from kpe_spark.spark.sources import read_inputs
+from kpe_spark.text.batch import analyse
+
+
+def ngram_counts(documents: DataFrame, max_words: int) -> DataFrame:
+    """`ngram`, `n`, `df` and `tf`, unpruned.
+
+    Each batch is counted in Python, and Spark's partial aggregation sums a partition's batches before the shuffle.
+    """
+
+    def count(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        for _, titles, texts in text_batches(batch):
+            yield count_ngrams(analyse(titles, texts), max_words)
+
+    partial = map_batches(documents.select("title", "text"), count, NGRAM_SCHEMA)
+    totals = partial.groupBy("ngram").agg(F.sum("df").alias("df"), F.sum("tf").alias("tf"))
+    return totals.select("ngram", F.size(F.split("ngram", " ")).alias("n"), "df", "tf")
+
+
+def run_build_table(
+    spark: SparkSession, inputs: Inputs, output: Output, min_count: int, max_words: int, partitions: int | None = None
+) -> Manifest:
+    kind = "titles" if inputs.columns.content == "titles" else "idf"
+    with output.staging() as staging:
+        spark.sparkContext.setJobDescription("Checking the input")
+        counts = write_rejects(read_inputs(spark, inputs, spread=False), staging.folder)
+
+        spark.sparkContext.setJobDescription("Counting n-grams")
+        frequent = F.col("df") >= min_count
+        postings = F.coalesce(F.sum(F.when(F.col("n") == 1, F.col("df"))), F.lit(0))
+        seen = Observation()
+        ngrams = ngram_counts(accepted(read_inputs(spark, inputs, partitions)), max_words)
+        counted = ngrams.observe(seen, F.count_if(frequent).alias("ngrams"), postings.alias("postings"))
+        counted.where(frequent).write.mode("append").parquet(staging.folder.uri)
+
+        settings = {"min_count": min_count, "max_words": max_words} | inputs.settings()
+        manifest = new_manifest(kind, settings, counts | seen.get)
+        staging.publish(manifest)
+    return manifest
