@@ -1,10 +1,12 @@
-"""Where the scripts find the public corpora, which are not part of the repository."""
+"""Where the scripts find the public corpora, which are not part of the repository, and how they print figures."""
 
 import gzip
 import json
 import os
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = ROOT / "kpe_spark" / "bundled"
@@ -25,3 +27,13 @@ def labelled_path(name: str) -> Path:
 def labelled(name: str) -> list[dict[str, Any]]:
     with gzip.open(labelled_path(name), "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def as_table(documents: list[dict[str, Any]]) -> pa.Table:
+    return pa.table({name: [document.get(name) for document in documents] for name in ("id", "title", "text")})
+
+
+def print_row(*cells: object, header: bool = False) -> None:
+    """A row of a Markdown table, ready for the docs."""
+    row = f"| {' | '.join(map(str, cells))} |"
+    print(f"\n{row}\n{'|---' * len(cells)}|" if header else row, flush=True)

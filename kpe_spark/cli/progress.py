@@ -10,6 +10,8 @@ from pyspark import SparkContext
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from kpe_spark.spark.steps import current_step
+
 _POLL_SECONDS, _LINE_SECONDS = 0.5, 10
 
 
@@ -25,11 +27,9 @@ def show_progress(context: SparkContext, name: str) -> Iterator[None]:
         next_line = started
         with suppress(Py4JError, OSError):  # the job itself reports a JVM that has gone
             while not finished.wait(_POLL_SECONDS):
-                if not (stage := _running_stage(context)):
-                    continue
-                number, done, total = stage
-                description = f"{name}: stage {number}, {done:,} of {total:,} tasks done"
-                progress.update(bar, description=description, completed=done, total=total)
+                done, total = _running_tasks(context)
+                description = f"{name}: {current_step()}" + (f", {done:,} of {total:,} tasks done" if total else "")
+                progress.update(bar, description=description, completed=done, total=total or None)
                 if not console.is_terminal and time.monotonic() >= next_line:
                     console.print(f"{description} ({time.monotonic() - started:.0f} s)", highlight=False)
                     next_line = time.monotonic() + _LINE_SECONDS
@@ -44,9 +44,8 @@ def show_progress(context: SparkContext, name: str) -> Iterator[None]:
             watcher.join()
 
 
-def _running_stage(context: SparkContext) -> tuple[int, int, int] | None:
+def _running_tasks(context: SparkContext) -> tuple[int, int]:
+    """Of the running stages' tasks, how many are done and how many there are."""
     tracker = context.statusTracker()
-    for stage_id in tracker.getActiveStageIds():
-        if stage := tracker.getStageInfo(stage_id):
-            return stage_id, stage.numCompletedTasks, stage.numTasks
-    return None
+    stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
+    return sum(stage.numCompletedTasks for stage in stages), sum(stage.numTasks for stage in stages)

@@ -10,9 +10,9 @@ from kpe_spark.text.words import CONTENT
 
 def rarity(context: Context) -> Columns:
     batch, candidates, statistics = context.batch, context.candidates, context.statistics
-    df = log1p(statistics.scaled_df("idf", candidates.key_hash))
+    df = log1p(statistics.scaled_df("idf", candidates.key_hash, candidates.length))
     yield "df", df
-    yield "title_df", log1p(statistics.scaled_df("titles", candidates.key_hash))
+    yield "title_df", log1p(statistics.scaled_df("titles", candidates.key_hash, candidates.length))
     yield from context.over_words(
         "word_title_df", log1p(statistics.scaled_df("titles", batch.words.key_hash))[batch.word]
     )

@@ -17,6 +17,7 @@ from kpe_spark.spark.frames import literal_uri, map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
+from kpe_spark.spark.steps import begin_step
 from kpe_spark.storage import Location
 
 _OUTCOME_SCHEMA = pa.schema([*RESULT_SCHEMA, ("source", pa.string()), ("reason", pa.string())])
@@ -72,12 +73,12 @@ def run_extract(
 ) -> Manifest:
     with output.staging() as staging:
         # Results and rejects are two writes. Storing the outcomes first keeps the extraction from running twice.
-        spark.sparkContext.setJobDescription("Extracting keyphrases")
+        begin_step(spark, "extracting keyphrases")
         found = extract_keyphrases(read_inputs(spark, inputs, partitions), pipeline)
         found.write.parquet(staging.scratch.uri)
         stored = spark.read.schema(found.schema).parquet(literal_uri(staging.scratch))
 
-        spark.sparkContext.setJobDescription("Writing results")
+        begin_step(spark, "writing results")
         counts = write_rejects(stored, staging.folder)
         written, warned = _write_results(accepted(stored).select(RESULT_SCHEMA.names), staging.folder, file_format)
         if written != counts["written"]:

@@ -14,6 +14,7 @@ from kpe_spark.output import Output
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.sources import read_inputs
+from kpe_spark.spark.steps import begin_step
 from kpe_spark.text.batch import analyse
 
 
@@ -37,10 +38,10 @@ def run_build_table(
 ) -> Manifest:
     kind = "titles" if inputs.columns.content == "titles" else "idf"
     with output.staging() as staging:
-        spark.sparkContext.setJobDescription("Checking the input")
+        begin_step(spark, "checking the input")
         counts = write_rejects(read_inputs(spark, inputs, spread=False), staging.folder)
 
-        spark.sparkContext.setJobDescription("Counting n-grams")
+        begin_step(spark, "counting n-grams")
         frequent = F.col("df") >= min_count
         postings = F.coalesce(F.sum(F.when(F.col("n") == 1, F.col("df"))), F.lit(0))
         seen = Observation()

@@ -22,6 +22,7 @@ from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
+from kpe_spark.spark.steps import begin_step
 from kpe_spark.storage import Location
 from kpe_spark.tables.lookup import PACKED_BITS, Lookup
 from kpe_spark.tables.statistics import Statistics
@@ -78,19 +79,20 @@ def run_train(
 ) -> Manifest:
     """The labels of `labels_only` add to the keyphrase counts, but those documents give no examples."""
     with output.staging() as staging:
-        spark.sparkContext.setJobDescription("Counting labels")
+        begin_step(spark, "counting labels")
         unspread = read_inputs(spark, inputs, spread=False)
         counts = write_rejects(unspread, staging.folder)
         labelled = unspread.unionByName(read_inputs(spark, labels_only, spread=False)) if labels_only else unspread
         known = keyphrase_counts(accepted(labelled))
 
-        spark.sparkContext.setJobDescription("Computing features")
+        begin_step(spark, "computing features")
         sampled = F.pmod(F.xxhash64("id"), F.lit(_DRAWS)) < _DRAWS * MAX_DOCUMENTS / counts["written"]
         documents = accepted(read_inputs(spark, inputs, partitions)).where(sampled)
         seen = Observation()
         examples = labelled_examples(documents, statistics, known).observe(seen, F.count("*").alias("examples"))
         examples.write.parquet(staging.scratch.uri)
 
+        begin_step(spark, "fitting")
         features, label = _read_sample(staging.scratch, MAX_EXAMPLES / max(seen.get["examples"], 1))
         if not label.any():
             raise InputError(

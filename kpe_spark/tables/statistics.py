@@ -10,8 +10,9 @@ from kpe_spark.errors import SettingsError
 from kpe_spark.storage import Location, PathLike
 from kpe_spark.tables.ngram_table import KINDS, NgramTable, bundled_table, load_table
 
-# The most that a user's table counts for, however large. The rest stays with the bundled counts that models know.
-_LARGEST_SHARE = 0.5
+# How far a user's table moves the bundled counts, which are those that models know. Chosen on dev data.
+_WEIGHT = np.float32(0.15)
+_PRIOR_COUNT = np.float32(3)
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,21 @@ class Statistics:
     def fingerprints(self) -> dict[str, str]:
         return {kind: self.table(kind).fingerprint for kind in KINDS}
 
-    def scaled_df(self, kind: str, key_hash: Array) -> Array:
+    def scaled_df(self, kind: str, key_hash: Array, words: Array | int = 1) -> Array:
         """Document frequencies on the scale of the bundled table, whatever the size of the user's corpus.
 
-        The user's counts are pooled with the bundled ones, so a small corpus moves them little.
+        Each bundled count moves by how much more, or less, often the user's corpus has the key than its size predicts.
         """
         base, own = bundled_table(kind), self.table(kind)
         df = base.df[key_hash]
-        if own is base or not own.postings:
+        if own is base:
             return df
+        expected = (df + 1) * np.float32(own.postings / base.postings)
+        listed = own.df[key_hash]
         # Less one, as the document at hand is usually in the user's corpus and never in the bundled one.
-        own_df = np.maximum(own.df[key_hash] - 1, 0) * np.float32(base.postings / own.postings)
-        share = np.float32(min(own.postings / (own.postings + base.postings), _LARGEST_SHARE))
-        pooled = df + share * (own_df - df)
+        # Of a pruned key, all that is known is that its count is below the minimum.
+        seen = np.where(listed > 0, listed - 1, np.minimum(expected, max(own.min_count - 2, 0)))
+        ratio = np.where(words <= own.max_words, (seen + _PRIOR_COUNT) / (expected + _PRIOR_COUNT), np.float32(1))
+        moved = (df + 1) * ratio**_WEIGHT - 1
         # Models have seen no count below the bundled table's minimum but zero.
-        return np.where((df > 0) | (pooled >= base.min_count), pooled, np.float32(0))
+        return np.where((df > 0) | (moved >= base.min_count), np.maximum(moved, base.min_count), np.float32(0))

@@ -9,7 +9,7 @@ import numpy as np
 from kpe_spark.arrays import Array, owners
 from kpe_spark.errors import InputError
 from kpe_spark.text import tagger
-from kpe_spark.text.characters import DIGIT, classify
+from kpe_spark.text.characters import BREAK, DIGIT, classify
 from kpe_spark.text.english.lexicon import ALSO_ACRONYMS
 from kpe_spark.text.keys import join_keys
 from kpe_spark.text.sections import Section, find_sections
@@ -63,7 +63,7 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
 
     section, section_starts = _sections(titles, texts, fields, tokens)
     sentence_start = sentence_starts(tokens, classes, word, words)
-    sentence_start[_wrapped_in_heading(section, tokens)] = False
+    sentence_start[_wrapped_in_heading(section, tokens, classes)] = False
     sentence_start[section_starts] = True
     case = letter_case(_offsets(sentence_start), word, words)
 
@@ -99,10 +99,12 @@ def _sections(titles: Sequence[str], texts: Sequence[str], fields: Strings, toke
     return np.repeat(sections.astype(np.uint8), lengths), first_token[lengths > 0]
 
 
-def _wrapped_in_heading(section: Array, tokens: Strings) -> Array:
+def _wrapped_in_heading(section: Array, tokens: Strings, classes: Array) -> Array:
     """Tokens of titles and headings that follow a word: a short line there is wrapped, not ended."""
     inside = np.flatnonzero((section == Section.TITLE) | (section == Section.HEADING))
-    return inside[classify(tokens.chars[tokens.end[inside - 1] - 1]) <= DIGIT]
+    gap_start, breaks = tokens.end[inside - 1], np.flatnonzero(classes == BREAK)
+    unbroken = breaks.searchsorted(gap_start) == breaks.searchsorted(tokens.start[inside])
+    return inside[(classes[gap_start - 1] <= DIGIT) & unbroken]
 
 
 def _acronyms_spelled_as_stop_words(word: Array, words: Words, sentence_start: Array, case: Array) -> Array:

@@ -1,0 +1,79 @@
+"""Rebuild kpe_spark/bundled with the product's own jobs. Needs an editable install, as later parts use earlier ones."""
+
+import argparse
+import json
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import train_tagger
+from shared_data import BUNDLED, DATA, data_path, labelled_path
+
+from kpe_spark.candidates.spans import MAX_WORDS
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.records import Columns
+from kpe_spark.manifest import Manifest
+from kpe_spark.methods.model import MODEL_FILE
+from kpe_spark.output import Output
+from kpe_spark.spark.session import start_session
+from kpe_spark.spark.statistics import run_build_table
+from kpe_spark.spark.train import run_train
+from kpe_spark.tables.ngram_table import load_table
+from kpe_spark.tables.statistics import Statistics
+
+MIN_COUNT = 5
+TRAINING_SETS = ("inspec.train", "inspec.dev", "semeval2010.train", "duc.train")
+
+
+def build_idf(output: Output) -> None:
+    _build_table(Inputs.find([labelled_path("acm.train"), data_path("wikipedia/articles")]), output)
+
+
+def build_titles(output: Output) -> None:
+    _build_table(Inputs.find([data_path("titles/dblp-titles.txt.gz")], Columns(content="titles")), output)
+
+
+def _build_table(inputs: Inputs, output: Output) -> None:
+    manifest = run_build_table(start_session("rebuild"), inputs, output, MIN_COUNT, MAX_WORDS)
+    np.savez_compressed(BUNDLED / f"{manifest['kind']}.npz", df=load_table(output.target).df.packed())
+    _save_manifest(manifest["kind"], manifest)
+
+
+def build_ranker(output: Output) -> None:
+    examples, labels_only = (
+        Inputs.find([labelled_path(name) for name in names], Columns(content="labelled"))
+        for names in (TRAINING_SETS, ["acm.train"])
+    )
+    manifest = run_train(start_session("rebuild"), examples, output, Statistics(), labels_only=labels_only)
+    (BUNDLED / "ranker.npz").write_bytes((output.target / MODEL_FILE).read_bytes())
+    _save_manifest("ranker", manifest)
+
+
+def _save_manifest(name: str, manifest: Manifest) -> None:
+    settings = manifest["settings"]
+    settings["inputs"] = [Path(path).relative_to(DATA).as_posix() for path in settings["inputs"]]
+    (BUNDLED / f"{name}.json").write_text(json.dumps(manifest, indent=2) + "\n")
+    print(name, manifest["counts"])
+
+
+PARTS: dict[str, Callable[[Output], None]] = {
+    "tagger": lambda _: train_tagger.main(),
+    "idf": build_idf,
+    "titles": build_titles,
+    "ranker": build_ranker,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    wanted = parser.parse_args().only
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, build in PARTS.items():
+            if name in wanted:
+                build(Output.checked(Path(scratch, name), overwrite=False, inputs=[]))
+
+
+if __name__ == "__main__":
+    main()
