@@ -1,0 +1,78 @@
+"""The commands as users run them, each in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from shared_data import ROOT, as_table
+
+from kpe_spark import Extractor
+from kpe_spark.cli import main
+from tests.support import ABSTRACTS, CORPUS, read_rows, write_jsonl
+
+PROGRAMS = Path(sys.executable).parent
+
+
+def run(program, *arguments, **environment):
+    environment = os.environ | {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"} | environment
+    return subprocess.run([PROGRAMS / program, *arguments], env=environment, capture_output=True, text=True)
+
+
+def test_extract_prints_progress_and_a_summary_and_no_log(tmp_path):
+    done = run("kpe", "extract", CORPUS, "-o", tmp_path / "out")
+    assert done.returncode == 0, done.stderr
+    summary, *samples = done.stdout.splitlines()
+    assert summary == f"11 documents read, 11 written, 0 rejected. Output: {tmp_path / 'out'}"
+    assert len(samples) == 3 and "heat pumps" in samples[0]
+    assert done.stderr and all(line.startswith("extract: ") for line in done.stderr.splitlines())
+
+
+def test_spark_submit_builds_a_table_and_extracts_with_it(tmp_path):
+    documents = CORPUS / "abstracts.jsonl"
+    for job, *flags in (
+        ("build_idf.py", "-o", tmp_path / "idf"),
+        ("extract.py", "-o", tmp_path / "out", "--tables", tmp_path / "idf", "--top-k", "auto"),
+    ):
+        submit = ("--master", "local[1]", "--conf", "spark.ui.enabled=false", ROOT / "jobs" / job)
+        done = run("spark-submit", *submit, documents, *flags, SPARK_LOCAL_IP="127.0.0.1")
+        assert done.returncode == 0, done.stderr
+    expected = Extractor(top_k="auto", tables=tmp_path / "idf").extract_batch(as_table(ABSTRACTS))
+    assert read_rows(tmp_path / "out") == expected.sort_by("id").to_pylist()
+
+
+@pytest.mark.parametrize("java, message", [(None, "there is none"), ('openjdk version "1.8.0_392"', "is Java 8")])
+def test_missing_or_old_java_gets_one_line(tmp_path, java, message):
+    if java:
+        (tmp_path / "java").write_text(f"#!/bin/sh\necho '{java}' >&2\n")
+        (tmp_path / "java").chmod(0o755)
+    done = run("kpe", "extract", CORPUS, "-o", tmp_path / "out", PATH=str(tmp_path), JAVA_HOME="")
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 1 and message in line and "Install Java 17" in line
+
+
+@pytest.mark.parametrize(
+    "arguments, code, message",
+    [
+        (["extract", "missing.jsonl"], 1, "does not exist"),
+        (["extract", CORPUS, "--top-k", "many"], 2, "top-k must be"),
+        (["extract", CORPUS, "--method", "magic"], 2, "no method 'magic'"),
+        (["extract", CORPUS, "--tables", CORPUS], 1, "has no _manifest.json"),
+        (["train", CORPUS, "--method", "tfidf"], 2, "can be trained"),
+    ],
+)
+def test_errors_are_one_line(tmp_path, capsys, arguments, code, message):
+    with pytest.raises(SystemExit) as stopped:
+        main([*map(str, arguments), "-o", str(tmp_path / "out")])
+    [line] = capsys.readouterr().err.splitlines()
+    assert stopped.value.code == code and line.startswith("kpe: ") and message in line
+
+
+def test_evaluate(tmp_path):
+    predictions = write_jsonl(tmp_path / "predictions.jsonl", ABSTRACTS[:5])
+    arguments = ("kpe", "evaluate", predictions, "--gold", CORPUS / "abstracts.jsonl")
+    assert "10 gold documents; 5 have no prediction" in run(*arguments).stdout
+    scores = json.loads(run(*arguments, "--json").stdout)["scores"]
+    assert scores["all"]["by_document"]["all"] == {"precision": 50, "recall": 50, "f1": 50}

@@ -1,0 +1,38 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from kpe_spark.methods.network import probabilities
+from kpe_spark.methods.training import fit_layers
+
+
+def random_network(sizes):
+    random = np.random.default_rng(0)
+    layers = [random.normal(0, 0.3, (after, before + 1)).astype(np.float32) for before, after in pairwise(sizes)]
+    return layers, random.normal(size=(sizes[0], 700)).astype(np.float32)
+
+
+@pytest.mark.parametrize("sizes", [(3, 1), (8, 5, 1), (30, 48, 17, 1)])
+def test_equals_matrix_products(sizes):
+    layers, features = random_network(sizes)
+    values = features.astype(float)
+    for layer in layers:
+        sums = layer[:, :-1] @ values + layer[:, -1:]
+        values = np.maximum(sums, 0)
+    assert probabilities(layers, features) == pytest.approx(1 / (1 + np.exp(-sums[0])), abs=1e-5)
+
+
+def test_a_score_does_not_depend_on_its_place_in_the_batch():
+    layers, features = random_network((30, 48, 17, 1))
+    alone = [probabilities(layers, features[:, [column]].copy())[0] for column in range(700)]
+    assert probabilities(layers, features).tolist() == alone
+
+
+def test_fitted_layers_take_raw_features():
+    random = np.random.default_rng(0)
+    features = np.column_stack([random.normal(500, 40, 3000), random.normal(size=3000), np.full(3000, 7)])
+    features = features.astype(np.float32)
+    label = features[:, 0] > 520
+    scores = probabilities(fit_layers(features.copy(), label), np.ascontiguousarray(features.T))
+    assert np.mean((scores > 0.5) == label) > 0.97

@@ -1,0 +1,134 @@
+import gzip
+import json
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from shared_data import as_table
+
+from kpe_spark import Extractor, InputError
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.records import DOCUMENT_SCHEMA
+from kpe_spark.methods.tfidf import Tfidf
+from kpe_spark.output import Output
+from kpe_spark.pipeline import Pipeline
+from kpe_spark.spark.extract import outcomes, run_extract
+from kpe_spark.spark.shipping import MAPPED_BYTES
+from tests.support import ABSTRACTS, PAPER, read_jsonl, read_rejects, read_rows, write_jsonl, write_table
+
+
+def extract(spark, source, target, overwrite=False, tables=(), method="ranker", **options):
+    output = Output.checked(target, overwrite, [source])
+    return run_extract(spark, Inputs.find([source]), output, Pipeline.load(method, 10, tables), **options)
+
+
+def in_process(documents, **settings):
+    return sorted(Extractor(**settings).extract_batch(as_table(documents)).to_pylist(), key=lambda row: row["id"])
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    folder = tmp_path / "in [1] é+%20"
+    (folder / "papers").mkdir(parents=True)
+    (folder / "papers" / "paper.txt").write_text(PAPER)
+    pq.write_table(as_table(ABSTRACTS[:4]), folder / "first.parquet")
+    (folder / "rest.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, ABSTRACTS[4:])).encode()))
+    return folder
+
+
+DOCUMENTS = [*ABSTRACTS, {"id": "papers/paper.txt", "text": PAPER}]
+
+
+@pytest.mark.parametrize("partitions", [None, 1, 5])
+def test_equals_the_in_process_result_at_any_partition_count(spark, corpus, tmp_path, partitions):
+    out = tmp_path / "out [1] é+%20"
+    manifest = extract(spark, corpus, out, partitions=partitions)
+    assert read_rows(out) == in_process(DOCUMENTS)
+    assert manifest["counts"] == {"read": 11, "written": 11, "rejected": 0, "warned": 0}
+    assert json.loads((out / "_manifest.json").read_text()) == manifest
+    assert set(manifest["fingerprints"]) == {"tokeniser", "tagger", "model", "tables"}
+
+
+def test_the_output_opens_in_spark_and_pandas(spark, corpus, tmp_path):
+    extract(spark, corpus, tmp_path / "out")
+    assert spark.read.parquet(str(tmp_path / "out")).count() == len(pd.read_parquet(tmp_path / "out")) == 11
+    assert spark.read.parquet(str(tmp_path / "out" / "_rejects" / "*.parquet")).columns == ["source", "id", "reason"]
+
+
+def test_json_lines_output(spark, corpus, tmp_path):
+    extract(spark, corpus, tmp_path / "out", file_format="jsonl")
+    rows = [row for file in (tmp_path / "out").glob("*.jsonl") for row in read_jsonl(file)]
+    assert sorted(rows, key=lambda row: row["id"]) == in_process(DOCUMENTS)
+
+
+def test_a_mapped_table_gives_the_in_process_result(spark, corpus, tmp_path):
+    df = {f"w{number}": 2 for number in range(MAPPED_BYTES // 8)} | {"heat pump": 900, "peat bog": 3}
+    table = write_table(tmp_path / "idf", df, documents=1000)
+    extract(spark, corpus, tmp_path / "out", tables=[table], method="tfidf")
+    assert read_rows(tmp_path / "out") == in_process(DOCUMENTS, method="tfidf", tables=table)
+    assert read_rows(tmp_path / "out") != in_process(DOCUMENTS, method="tfidf")
+
+
+def test_bad_documents_are_counted_rejects(spark, corpus, tmp_path):
+    (corpus / "broken.jsonl").write_text('{"id": "cut", "te\n{"id": "blank", "text": ""}\n')
+    (corpus / "broken.parquet").write_text("PAR1")
+    texts = pa.array([b"caf\xe9", None, b"x", "L'énergie de la mer et des vents".encode()]).view(pa.string())
+    pq.write_table(pa.table({"ID": [1, 2, None, 4], "Text": texts}), corpus / "rows.parquet")
+
+    counts = extract(spark, corpus, tmp_path / "out")["counts"]
+    assert counts == {"read": 18, "written": 13, "rejected": 5, "warned": 1}
+    rejects = sorted(
+        (row["source"].removeprefix(f"{corpus}/"), row["id"], row["reason"].split(":")[0])
+        for row in read_rejects(tmp_path / "out")
+    )
+    assert rejects == [
+        ("broken.jsonl, line 1", None, "not valid JSON Lines"),
+        ("broken.parquet", None, "the file cannot be read"),
+        ("rows.parquet, row 1", "1", "not valid UTF-8"),
+        ("rows.parquet, row 2", "2", "the text is null"),
+        ("rows.parquet, row 3", None, "the id is null or empty"),
+    ]
+
+
+def test_a_failed_job_leaves_the_earlier_output(spark, corpus, tmp_path):
+    extract(spark, corpus, tmp_path / "out")
+    useless = write_jsonl(tmp_path / "useless.jsonl", [{"id": "a", "body": "x"}])
+    with pytest.raises(InputError, match=r"No document could be used.*--text-column"):
+        extract(spark, useless, tmp_path / "out", overwrite=True)
+    assert read_rows(tmp_path / "out") == in_process(DOCUMENTS)
+    assert {path.name for path in tmp_path.iterdir()} == {corpus.name, "out", "useless.jsonl"}
+
+
+@dataclass
+class FailsOn(Tfidf):
+    word: str
+
+    def score(self, context):
+        if self.word in context.batch.words.folded.to_list():
+            raise ZeroDivisionError("a fault")
+        return super().score(context)
+
+
+def outcomes_failing_on(word):
+    pipeline = replace(Pipeline.load("tfidf", 10), method=FailsOn(word))
+    rows = [{"source": "file", "id": row["id"], "text": row["text"]} for row in ABSTRACTS]
+    return [
+        row
+        for batch in outcomes(pipeline, pa.RecordBatch.from_pylist(rows, DOCUMENT_SCHEMA))
+        for row in batch.to_pylist()
+    ]
+
+
+def test_a_document_that_breaks_the_extraction_is_a_reject_alone():
+    rows = outcomes_failing_on("sphagnum")
+    assert [row["id"] for row in rows] == [row["id"] for row in ABSTRACTS]
+    assert [(row["id"], row["reason"]) for row in rows if not row["keyphrases"]] == [
+        ("peat", "extraction failed: ZeroDivisionError: a fault")
+    ]
+
+
+def test_a_fault_of_the_worker_fails_the_task():
+    with pytest.raises(ZeroDivisionError):
+        outcomes_failing_on(".")

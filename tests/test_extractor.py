@@ -1,0 +1,135 @@
+import os
+import subprocess
+import sys
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from shared_data import as_table
+
+import kpe_spark
+from kpe_spark import Extractor, InputError, SettingsError, Span
+from kpe_spark.pipeline import METHODS
+from kpe_spark.results import RESULT_SCHEMA, from_row
+from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH, phrase_keys
+from kpe_spark.text.keys import as_shown
+from tests.support import ABSTRACTS, PAPER, any_text
+
+DOCUMENTS = [*ABSTRACTS, {"id": "paper", "text": PAPER}, {"id": "empty", "text": ""}]
+
+
+def test_the_public_names():
+    assert kpe_spark.__all__ == [
+        "Extractor",
+        "InputError",
+        "Keyphrase",
+        "KpeError",
+        "OutputError",
+        "SettingsError",
+        "Span",
+    ]
+
+
+def test_a_keyphrase_has_its_spans_in_title_and_text():
+    found = Extractor().extract("Divers map the coral reef.", title="Coral reefs")
+    [reef] = [keyphrase for keyphrase in found if keyphrase.key == "coral reef"]
+    assert (reef.phrase, reef.count, reef.spans) == ("coral reef", 2, [Span("title", 0, 11), Span("text", 15, 25)])
+
+
+def test_finds_the_subject_of_each_example():
+    extractor = Extractor(top_k=5)
+    for document in ABSTRACTS:
+        keys = {keyphrase.key for keyphrase in extractor.extract(document["text"], document["title"])}
+        assert keys & set(phrase_keys(document["keyphrases"])), document["id"]
+
+
+@given(any_text, any_text)
+def test_spans_slice_the_raw_fields(title, text):
+    fields = {"title": title, "text": text}
+    found = Extractor(top_k=100).extract(text, title)
+    assert len({keyphrase.key for keyphrase in found}) == len(found)
+    for keyphrase in found:
+        written = [fields[span.field][span.start : span.end] for span in keyphrase.spans]
+        assert len(written) == keyphrase.count and keyphrase.phrase in map(as_shown, written)
+        assert all(raw == raw.strip() for raw in written) and "\n" not in keyphrase.phrase
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("top_k", [10, "auto"])
+def test_a_result_is_the_same_alone_and_in_any_batch(method, top_k):
+    extractor = Extractor(method, top_k)
+    for documents in (DOCUMENTS, DOCUMENTS[::-1], DOCUMENTS[3:] * 2):
+        rows = extractor.extract_batch(as_table(documents)).to_pylist()
+        assert [row["id"] for row in rows] == [document["id"] for document in documents]
+        for document, row in zip(documents, rows, strict=True):
+            assert list(map(from_row, row["keyphrases"])) == extractor.extract(document["text"], document.get("title"))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_shorter_list_is_the_start_of_a_longer_one(method):
+    longest = Extractor(method, 100).extract(PAPER)
+    for top_k in (1, 10, 15, "auto"):
+        found = Extractor(method, top_k).extract(PAPER)
+        assert found and found == longest[: len(found) if top_k == "auto" else top_k]
+
+
+def test_another_hash_seed_gives_the_same_result_and_nothing_heavy_is_imported():
+    program = """
+import sys, kpe_spark
+print(ascii(kpe_spark.Extractor().extract(sys.argv[1])), {"pyspark", "nltk", "sklearn"} & set(sys.modules))
+"""
+    expected = f"{Extractor().extract(PAPER)!a} set()\n"
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        assert subprocess.check_output([sys.executable, "-c", program, PAPER], env=environment, text=True) == expected
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.string(), pa.large_string(), pa.string_view(), pa.dictionary(pa.int8(), pa.string())]
+)
+def test_any_arrow_string_type_and_integer_ids(kind):
+    rows = Extractor().extract_batch(pa.table({"id": [7], "text": pa.array(["Saffron"], kind)})).to_pylist()
+    assert (rows[0]["id"], rows[0]["keyphrases"][0]["phrase"]) == ("7", "Saffron")
+
+
+@pytest.mark.parametrize("make", [pa.table, pa.record_batch])
+@pytest.mark.parametrize("size", [0, 2])
+def test_gives_the_kind_of_batch_that_it_takes(make, size):
+    documents = make({"id": ["a"] * size, "text": ["Saffron"] * size})
+    rows = Extractor().extract_batch(documents)
+    assert (type(rows), len(rows), rows.schema) == (type(documents), size, RESULT_SCHEMA)
+
+
+def test_a_null_text_keeps_its_row():
+    rows = Extractor().extract_batch(pa.table({"id": ["a"], "text": [None]})).to_pylist()
+    assert rows == [{"id": "a", "keyphrases": [], "warnings": ["the text is null"]}]
+
+
+@pytest.mark.parametrize(
+    "settings, message",
+    [
+        ({"method": "magic"}, "Choose from ranker"),
+        ({"top_k": 0}, "top-k"),
+        ({"top_k": "10"}, "top-k"),
+        ({"top_k": True}, "top-k"),
+        ({"method": "tfidf", "model": "model"}, "takes no model"),
+    ],
+)
+def test_bad_settings(settings, message):
+    with pytest.raises(SettingsError, match=message):
+        Extractor(**settings)
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda extractor: extractor.extract(b"bytes"), "must be strings"),
+        (lambda extractor: extractor.extract("a" * (MAX_DOCUMENT_LENGTH + 1)), "the limit is 20,000,000"),
+        (lambda extractor: extractor.extract_batch([{"id": "a"}]), "takes an Arrow Table"),
+        (lambda extractor: extractor.extract_batch(pa.table({"id": ["a"], "body": ["b"]})), "no column 'text'"),
+        (lambda extractor: extractor.extract_batch(pa.table({"id": ["a"], "text": [1]})), "int64, not text"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(InputError, match=message):
+        call(Extractor())

@@ -1,0 +1,42 @@
+"""What a release stored must open in every later one. The samples in data/stored are never edited."""
+
+from pathlib import Path
+
+import pytest
+from shared_data import as_table
+
+from kpe_spark import Extractor
+from kpe_spark.evaluation import evaluate_files
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.records import Columns
+from kpe_spark.manifest import FORMAT_VERSIONS, read_manifest
+from kpe_spark.storage import Location
+from kpe_spark.tables.ngram_table import load_table
+from kpe_spark.text.keys import hash_texts
+from tests.support import ABSTRACTS, CORPUS, read_rows
+
+STORED = Path(__file__).parent / "data" / "stored"
+V1 = STORED / "v1"  # made from examples/corpus/abstracts.jsonl
+
+
+def test_every_current_format_has_a_sample():
+    manifests = [read_manifest(Location.of(folder), tuple(FORMAT_VERSIONS)) for folder in STORED.glob("*/*")]
+    assert {(manifest["kind"], manifest["format_version"]) for manifest in manifests} >= set(FORMAT_VERSIONS.items())
+
+
+@pytest.mark.parametrize("kind, key, df", [("idf", "rais", 4), ("titles", "heat pump", 1)])
+def test_tables(kind, key, df):
+    table = load_table(Location.of(V1 / kind))
+    assert (table.kind, table.documents, table.df[hash_texts([key])].tolist()) == (kind, 10, [df])
+
+
+def test_a_ranker_still_finds_what_it_found():
+    extractor = Extractor(top_k=8, tables=[V1 / "idf", V1 / "titles"], model=V1 / "ranker")
+    now = extractor.extract_batch(as_table(ABSTRACTS)).sort_by("id").to_pylist()
+    for stored, row in zip(read_rows(V1 / "keyphrases"), now, strict=True):
+        assert {found["key"] for found in stored["keyphrases"]} <= {found["key"] for found in row["keyphrases"]}
+
+
+def test_results():
+    result = evaluate_files(V1 / "keyphrases", Inputs.find([CORPUS / "abstracts.jsonl"], Columns(content="labelled")))
+    assert result.without_prediction == 0 and result.scores["all"]["pooled"]["all"]["precision"] > 90
