@@ -43,16 +43,15 @@ def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document])
         if document.reason or document.id is None:
             raise InputError(f"Cannot use the gold document at {document.source}: {document.reason}.")
         gold_ids.append(document.id)
-        ranked = list(dict.fromkeys(_normal_form(phrase) for phrase in predictions.get(document.id, ())))
-        for name, answers in zip(tallies, _answers(document), strict=True):
-            tallies[name].append([(_hits(ranked[:k], answers), k or len(ranked), len(answers)) for k in CUTS.values()])
+        for name, answers in zip(tallies, gold_answers(document), strict=True):
+            tallies[name].append(tally(predictions.get(document.id, ()), answers))
     if predictions.keys().isdisjoint(gold_ids):
         raise InputError("No id is in both the predictions and the gold documents.")
     return Evaluation(
         len(gold_ids),
         sum(id not in predictions for id in gold_ids),
         len(predictions.keys() - gold_ids),
-        {name: _averages(np.array(tally, float), skip_empty=name == "present") for name, tally in tallies.items()},
+        {name: _averages(np.array(found, float), skip_empty=name == "present") for name, found in tallies.items()},
     )
 
 
@@ -84,7 +83,7 @@ def _stems(text: str) -> str:
     return " ".join(map(_stem, re.findall(r"\w+", text.lower())))
 
 
-def _answers(document: Document) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
+def gold_answers(document: Document) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
     """All the gold phrases, then those that occur in the document. Each is the set of its accepted forms."""
     text = f" {_stems(document.title or '')} {_stems(document.text or '')} "
     present: dict[frozenset[str], bool] = {}
@@ -95,6 +94,12 @@ def _answers(document: Document) -> tuple[list[frozenset[str]], list[frozenset[s
     # Where two gold phrases share a form, a hit goes to the one with fewer other chances.
     answers = sorted(present, key=lambda answer: (len(answer), sorted(answer)))
     return answers, [answer for answer in answers if present[answer]]
+
+
+def tally(phrases: Sequence[str], answers: list[frozenset[str]]) -> list[tuple[int, int, int]]:
+    """For each cut: the hits, the phrases returned and the gold phrases."""
+    ranked = list(dict.fromkeys(map(_normal_form, phrases)))
+    return [(_hits(ranked[:k], answers), k or len(ranked), len(answers)) for k in CUTS.values()]
 
 
 def _hits(ranked: list[str], answers: list[frozenset[str]]) -> int:
@@ -108,19 +113,20 @@ def _averages(tallies: Array, skip_empty: bool) -> dict[str, dict[str, dict[str,
     """`tallies[document, cut]` holds the hits, the phrases returned and the gold phrases."""
     counted = tallies[tallies[:, 0, 2] > 0] if skip_empty else tallies
     averages = {
-        "by_document": _measures(counted).sum(axis=0) / max(len(counted), 1),
-        "pooled": _measures(tallies.sum(0)),
+        "by_document": measures(counted).sum(axis=0) / max(len(counted), 1),
+        "pooled": measures(tallies.sum(0)),
     }
     return {
         name: {
             cut: dict(zip(("precision", "recall", "f1"), row, strict=True))
-            for cut, row in zip(CUTS, (100 * measures).tolist(), strict=True)
+            for cut, row in zip(CUTS, (100 * values).tolist(), strict=True)
         }
-        for name, measures in averages.items()
+        for name, values in averages.items()
     }
 
 
-def _measures(tallies: Array) -> Array:
+def measures(tallies: Array) -> Array:
+    """Precision, recall and F1, along the last axis."""
     hits, returned, gold = np.moveaxis(tallies, -1, 0)
     return np.stack(
         [hits / np.maximum(returned, 1), hits / np.maximum(gold, 1), 2 * hits / np.maximum(returned + gold, 1)], -1

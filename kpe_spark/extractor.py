@@ -16,26 +16,38 @@ class Extractor:
     """Finds the keyphrases of documents.
 
     Args:
-        method: "ranker" or "tfidf".
+        method: As `--method`. By default that of `model`, or else "ranker".
         top_k: The most phrases to return for a document, or "auto" for the method's own cut.
         tables: Folders from `build-idf` and `build-titles`. The bundled table serves for a kind not given.
         model: A folder from `train`, in place of the bundled model.
         stop_words: Words that no phrase may hold.
         stop_phrases: Phrases never to return, in any variant.
+        rules, features, classifier: Settings of Kim & Kan's methods, such as `rules=[1, 2, 5]` or `features="F1a,F2"`.
     """
 
     def __init__(
         self,
-        method: str = "ranker",
+        method: str | None = None,
         top_k: int | Literal["auto"] = 10,
         *,
         tables: PathLike | Iterable[PathLike] | None = None,
         model: PathLike | None = None,
         stop_words: Iterable[str] | None = None,
         stop_phrases: Iterable[str] | None = None,
+        rules: str | Iterable[int | str] | None = None,
+        features: str | Iterable[str] | None = None,
+        classifier: str | None = None,
     ) -> None:
         self._pipeline = Pipeline.load(
-            method, top_k, _as_list(tables), model, _as_list(stop_words), _as_list(stop_phrases)
+            method,
+            top_k,
+            _as_list(tables),
+            model,
+            _as_list(stop_words),
+            _as_list(stop_phrases),
+            rules=rules,
+            features=features,
+            classifier=classifier,
         )
 
     def extract(self, text: str, title: str | None = None) -> list[Keyphrase]:

@@ -11,7 +11,7 @@ import yake_rust
 from shared_data import as_table, labelled, print_row
 
 from kpe_spark import Extractor
-from kpe_spark.pipeline import METHODS
+from kpe_spark.methods.catalogue import METHODS
 
 Documents = list[dict[str, Any]]
 Contender = Callable[[Documents], object]

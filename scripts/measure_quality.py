@@ -16,8 +16,8 @@ from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.evaluation import Evaluation, evaluate
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import Columns, to_document
+from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.output import Output
-from kpe_spark.pipeline import METHODS
 from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.text.tagger import bundled_weights

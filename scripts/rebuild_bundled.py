@@ -4,6 +4,7 @@ import argparse
 import json
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,8 @@ from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import Columns
 from kpe_spark.manifest import Manifest
-from kpe_spark.methods.model import MODEL_FILE
+from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
+from kpe_spark.methods.model_files import MODEL_FILE
 from kpe_spark.output import Output
 from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
@@ -41,13 +43,24 @@ def _build_table(inputs: Inputs, output: Output) -> None:
 
 
 def build_ranker(output: Output) -> None:
-    examples, labels_only = (
-        Inputs.find([labelled_path(name) for name in names], Columns(content="labelled"))
-        for names in (TRAINING_SETS, ["acm.train"])
+    examples, labels_only = _labelled(*TRAINING_SETS), _labelled("acm.train")
+    _save_model(output, run_train(start_session("rebuild"), examples, output, Statistics(), labels_only=labels_only))
+
+
+def build_system(recipe: Recipe, output: Output) -> None:
+    _save_model(
+        output, run_train(start_session("rebuild"), _labelled("semeval2010.train"), output, Statistics(), recipe)
     )
-    manifest = run_train(start_session("rebuild"), examples, output, Statistics(), labels_only=labels_only)
-    (BUNDLED / "ranker.npz").write_bytes((output.target / MODEL_FILE).read_bytes())
-    _save_manifest("ranker", manifest)
+
+
+def _labelled(*names: str) -> Inputs:
+    return Inputs.find([labelled_path(name) for name in names], Columns(content="labelled"))
+
+
+def _save_model(output: Output, manifest: Manifest) -> None:
+    method = manifest["settings"]["method"]
+    (BUNDLED / f"{method}.npz").write_bytes((output.target / MODEL_FILE).read_bytes())
+    _save_manifest(method, manifest)
 
 
 def _save_manifest(name: str, manifest: Manifest) -> None:
@@ -62,6 +75,7 @@ PARTS: dict[str, Callable[[Output], None]] = {
     "idf": build_idf,
     "titles": build_titles,
     "ranker": build_ranker,
+    **{name: partial(build_system, recipe) for name, recipe in SYSTEMS.items()},
 }
 
 

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -49,7 +48,7 @@ ABSTRACTS = read_jsonl(CORPUS / "abstracts.jsonl")
 
 def context_of(*texts, title=""):
     batch = analyse([title] * len(texts), texts)
-    return Context(batch, find_candidates(batch, np.empty(0, np.uint64)), Statistics())
+    return Context(batch, find_candidates(batch), Statistics())
 
 
 def candidate_keys(context):
@@ -61,7 +60,7 @@ def write_table(folder, df, documents, kind="idf", postings=None):
     folder.mkdir()
     counts = list(df.values())
     pq.write_table(pa.table({"ngram": list(df), "df": counts, "tf": counts}), folder / "part-0.parquet")
-    totals = {"written": documents, "ngrams": len(df), "postings": postings or sum(counts)}
+    totals = {"written": documents, "ngrams": len(df), "greatest_df": documents, "postings": postings or sum(counts)}
     write_manifest(Location.of(folder), new_manifest(kind, {"min_count": 1, "max_words": 5}, totals))
     return folder
 

@@ -9,7 +9,7 @@ from shared_data import as_table
 
 import kpe_spark
 from kpe_spark import Extractor, InputError, SettingsError, Span
-from kpe_spark.pipeline import METHODS
+from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.results import RESULT_SCHEMA, from_row
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH, phrase_keys
 from kpe_spark.text.keys import as_shown
@@ -43,10 +43,11 @@ def test_finds_the_subject_of_each_example():
         assert keys & set(phrase_keys(document["keyphrases"])), document["id"]
 
 
+@pytest.mark.parametrize("method", METHODS)
 @given(any_text, any_text)
-def test_spans_slice_the_raw_fields(title, text):
+def test_spans_slice_the_raw_fields(method, title, text):
     fields = {"title": title, "text": text}
-    found = Extractor(top_k=100).extract(text, title)
+    found = Extractor(method, 100).extract(text, title)
     assert len({keyphrase.key for keyphrase in found}) == len(found)
     for keyphrase in found:
         written = [fields[span.field][span.start : span.end] for span in keyphrase.spans]
@@ -113,6 +114,7 @@ def test_a_null_text_keeps_its_row():
         ({"top_k": "10"}, "top-k"),
         ({"top_k": True}, "top-k"),
         ({"method": "tfidf", "model": "model"}, "takes no model"),
+        ({"method": "ranker", "rules": [5]}, "has no setting 'rules'; that is for kim-kan"),
     ],
 )
 def test_bad_settings(settings, message):

@@ -1,4 +1,4 @@
-"""Floors for the bundled ranker. docs/measurements.md has the figures themselves."""
+"""Floors for the bundled models. docs/measurements.md has the figures themselves."""
 
 import pytest
 from measure_quality import score
@@ -8,6 +8,17 @@ from tests.support import needs_corpora
 
 
 @needs_corpora
-@pytest.mark.parametrize("name, cut, least", [("inspec.test", 10, 44), ("semeval2010.test", 15, 28)])
-def test_f1(name, cut, least):
-    assert score(Extractor(top_k=15), name).f1(cut) >= least
+@pytest.mark.parametrize(
+    "method, name, cut, least",
+    [
+        ("ranker", "inspec.test", 10, 44),
+        ("ranker", "semeval2010.test", 15, 28),
+        ("kim-kan", "semeval2010.test", 15, 20.8),
+        ("kim-kan-unsupervised", "semeval2010.test", 15, 17.3),
+        ("kim-kan-baseline", "semeval2010.test", 15, 17.8),
+        ("nguyen-kan", "semeval2010.test", 15, 19.0),
+        ("kea", "semeval2010.test", 15, 12.3),
+    ],
+)
+def test_f1(method, name, cut, least):
+    assert score(Extractor(method, 15), name).f1(cut) >= least

@@ -12,6 +12,7 @@ from kpe_spark.formats.records import Columns
 from kpe_spark.manifest import FORMAT_VERSIONS, read_manifest
 from kpe_spark.storage import Location
 from kpe_spark.tables.ngram_table import load_table
+from kpe_spark.text.batch import phrase_keys
 from kpe_spark.text.keys import hash_texts
 from tests.support import ABSTRACTS, CORPUS, read_rows
 
@@ -35,6 +36,13 @@ def test_a_ranker_still_finds_what_it_found():
     now = extractor.extract_batch(as_table(ABSTRACTS)).sort_by("id").to_pylist()
     for stored, row in zip(read_rows(V1 / "keyphrases"), now, strict=True):
         assert {found["key"] for found in stored["keyphrases"]} <= {found["key"] for found in row["keyphrases"]}
+
+
+def test_a_kim_kan_model_with_ngram_counts():
+    extractor = Extractor(top_k=2, tables=[V1 / "ngram-counts", V1 / "idf", V1 / "titles"], model=V1 / "kim-kan")
+    found = extractor.extract(ABSTRACTS[0]["text"], ABSTRACTS[0]["title"])
+    assert {keyphrase.key for keyphrase in found} <= set(phrase_keys(ABSTRACTS[0]["keyphrases"]))
+    assert load_table(Location.of(V1 / "ngram-counts")).df[hash_texts(["heat pump"])].tolist() == [40]
 
 
 def test_results():

@@ -1,11 +1,13 @@
 """The n-grams of a batch and their counts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
 from kpe_spark.arrays import number_distinct
 from kpe_spark.candidates.spans import find_spans, span_keys
-from kpe_spark.text.batch import Batch
+from kpe_spark.text.batch import Batch, analyse
 from kpe_spark.text.words import PREPOSITION
 
 NGRAM_SCHEMA = pa.schema([("ngram", pa.string()), ("df", pa.int64()), ("tf", pa.int64())])
@@ -19,3 +21,13 @@ def count_ngrams(batch: Batch, max_words: int) -> pa.RecordBatch:
     keys = span_keys(batch, spans.first[in_batch.first], spans.length[in_batch.first])
     df, tf = np.bincount(in_batch.ids[in_document.first]), np.bincount(in_batch.ids)
     return pa.record_batch([keys, df, tf], schema=NGRAM_SCHEMA)
+
+
+def key_listed_ngrams(listed: Sequence[tuple[str, int, int]], max_words: int) -> pa.RecordBatch:
+    """Text, df and tf from a count file, with keys for the text. What `count_ngrams` would not count is left out."""
+    batch = analyse([text for text, _, _ in listed], [""] * len(listed))
+    spans = find_spans(batch, PREPOSITION, max_words)
+    row = batch.document[spans.first]
+    whole = spans.length == np.diff(batch.token_offsets)[row]
+    counts = np.array([counts for _, *counts in listed], np.int64).reshape(-1, 2)[row[whole]]
+    return pa.record_batch([span_keys(batch, spans.first[whole], spans.length[whole]), *counts.T], schema=NGRAM_SCHEMA)

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_by_id, number_distinct, offsets_of, owners
-from kpe_spark.candidates.spans import find_spans
+from kpe_spark.arrays import Array, Distinct, group_by_id, number_distinct, offsets_of, owners
+from kpe_spark.candidates.spans import find_spans, span_keys
 from kpe_spark.compiled import kernel
 from kpe_spark.text.batch import Batch
+from kpe_spark.text.keys import sorted_key_hashes
 from kpe_spark.text.sections import Section
 from kpe_spark.text.sentences import ALL_CAPS
 from kpe_spark.text.tagger import CD, NNP, VB, VBG
@@ -49,12 +50,14 @@ class Candidates:
     def length(self) -> Array:
         return self.occurrence_length[self.occurrence_offsets[:-1]]
 
+    def keys(self, batch: Batch, chosen: Array) -> list[str]:
+        return span_keys(batch, self.first[chosen], self.length[chosen])
 
-def find_candidates(batch: Batch, blocked_hashes: Array) -> Candidates:
-    """`blocked_hashes` are the sorted hashes of keys to leave out."""
+
+def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Candidates:
     spans = find_spans(batch, GENITIVE)
     nominal = np.empty(len(spans.first), np.bool_)
-    _find_noun_phrases(spans.first, spans.length, _lenient_tags(batch), nominal)
+    _find_noun_phrases(spans.first, spans.length, lenient_tags(batch), nominal)
 
     # One good reading vouches for a phrase of several words wherever it stands. A single word counts only
     # where it is a noun, which keeps "led" from LED and "local" from "localization".
@@ -69,15 +72,19 @@ def find_candidates(batch: Batch, blocked_hashes: Array) -> Candidates:
 
     key_hash = spans.key_hash[distinct.first]
     kept = (occurrences(nominal) > 0) & (occurrences(counted) + occurrences(counted & prominent[spans.first]) > 1)
-    kept &= ~is_member(key_hash, blocked_hashes)
-    kept_before = offsets_of(kept)
-    candidate = np.where(counted & kept[distinct.ids], kept_before[distinct.ids], -1)
-    order, occurrence_offsets = group_by_id(candidate, int(kept_before[-1]))
-    offsets = kept_before[distinct.offsets]
+    kept &= ~is_member(key_hash, sorted_key_hashes(stop_keys))
+    offsets, order, occurrence_offsets = group_occurrences(distinct, kept, counted)
     return Candidates(offsets, key_hash[kept], occurrence_offsets, spans.first[order], spans.length[order])
 
 
-def _lenient_tags(batch: Batch) -> Array:
+def group_occurrences(distinct: Distinct, kept: Array, counted: Array | bool = True) -> tuple[Array, Array, Array]:
+    """Offsets of each document's kept keys; the counted spans of those keys, key by key; and offsets of those."""
+    kept_before = offsets_of(kept)
+    candidate = np.where(counted & kept[distinct.ids], kept_before[distinct.ids], -1)
+    return kept_before[distinct.offsets], *group_by_id(candidate, int(kept_before[-1]))
+
+
+def lenient_tags(batch: Batch) -> Array:
     """Tags, with a word taken for a name if it is spelled like one (HbA1c, retry_budget) or is all its sentence."""
     spelled_as_name = (batch.words.traits & INNER_CAPITAL > 0)[batch.word] & (batch.case != ALL_CAPS)
     spelled_as_name |= (batch.words.traits & HAS_SYMBOL > 0)[batch.word]

@@ -71,3 +71,22 @@ def _find_spans(
 def span_keys(batch: Batch, first: Array, length: Array) -> list[str]:
     length = length.astype(np.int64)
     return join_keys(batch.words.key.take(batch.word[ranges(first, length)]), offsets_of(length))
+
+
+def span_hashes(batch: Batch, first: Array, length: Array) -> tuple[Array, Array]:
+    """The hash of each span's key, and its shift, as `hash_keys` gives them."""
+    hashes, shifts = np.empty(len(first), np.uint64), np.empty(len(first), np.uint64)
+    _hash_spans(first, length, batch.word, batch.words.key_hash, batch.words.key_shift, hashes, shifts)
+    return hashes, shifts
+
+
+@kernel
+def _hash_spans(
+    first: Array, length: Array, word: Array, word_hash: Array, word_shift: Array, hashes: Array, shifts: Array
+) -> None:
+    for span in range(len(first)):
+        value, shift = np.uint64(0), np.uint64(1)
+        for at in range(first[span], first[span] + length[span]):
+            value = value * word_shift[word[at]] + word_hash[word[at]]
+            shift *= word_shift[word[at]]
+        hashes[span], shifts[span] = value, shift

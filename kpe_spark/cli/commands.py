@@ -10,11 +10,11 @@ from typer import Argument, Option, Typer
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.cli import options, summaries
-from kpe_spark.errors import SettingsError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import Columns
+from kpe_spark.methods.catalogue import METHODS, TRAINABLE, to_train
 from kpe_spark.output import Output
-from kpe_spark.pipeline import METHODS, Pipeline
+from kpe_spark.pipeline import Pipeline
 from kpe_spark.tables.statistics import Statistics
 
 if TYPE_CHECKING:
@@ -43,7 +43,9 @@ def _spark(name: str, master: str | None, verbose: bool) -> Iterator["SparkSessi
 def extract(
     paths: options.Paths,
     output: options.OutputFolder,
-    method: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.")] = "ranker",
+    method: Annotated[
+        str | None, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.", show_default="the model's, or ranker")
+    ] = None,
     top_k: Annotated[
         str, Option(metavar="N|auto", help="The most phrases for a document, or the method's own cut.")
     ] = "10",
@@ -59,11 +61,22 @@ def extract(
     master: options.Master = None,
     partitions: options.Partitions = None,
     verbose: options.Verbose = False,
+    rules: options.Rules = None,
+    features: options.Features = None,
+    classifier: options.Classifier = None,
 ) -> None:
     """Find the keyphrases of each document."""
     destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
     inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target)
-    pipeline = Pipeline.load(method, int(top_k) if top_k.isdecimal() else top_k, tables or [], model)
+    pipeline = Pipeline.load(
+        method,
+        int(top_k) if top_k.isdecimal() else top_k,
+        tables or [],
+        model,
+        rules=rules,
+        features=features,
+        classifier=classifier,
+    )
     from kpe_spark.spark.extract import run_extract
 
     with _spark("extract", master, verbose) as spark:
@@ -77,6 +90,9 @@ def build_idf(
     output: options.OutputFolder,
     min_count: options.MinCount = _MIN_COUNT,
     max_words: options.MaxWords = MAX_WORDS,
+    input_kind: Annotated[
+        options.InputKind, Option(help="Documents, or n-gram count files in the Web 1T or Google Books layout.")
+    ] = options.InputKind.auto,
     id_column: options.IdColumn = "id",
     title_column: options.TitleColumn = None,
     text_column: options.TextColumn = "text",
@@ -85,9 +101,11 @@ def build_idf(
     partitions: options.Partitions = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Count the document and term frequencies of a collection's n-grams."""
+    """Count the document and term frequencies of a collection's n-grams, or take them from count files."""
     destination = Output.checked(output, overwrite, paths)
-    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target)
+    inputs = Inputs.of_counts(paths, destination.target)
+    if input_kind == "documents" or (input_kind == "auto" and not inputs.are_counts()):
+        inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target)
     from kpe_spark.spark.statistics import run_build_table
 
     with _spark("build-idf", master, verbose) as spark:
@@ -121,7 +139,9 @@ def build_titles(
 def train(
     paths: options.Paths,
     output: options.OutputFolder,
-    method: Annotated[str, Option(metavar="NAME", help="The method to train.")] = "ranker",
+    method: Annotated[
+        str | None, Option(metavar="NAME", help=f"One of {', '.join(TRAINABLE)}.", show_default="ranker")
+    ] = None,
     tables: options.Tables = None,
     id_column: options.IdColumn = "id",
     title_column: options.TitleColumn = None,
@@ -130,17 +150,19 @@ def train(
     master: options.Master = None,
     partitions: options.Partitions = None,
     verbose: options.Verbose = False,
+    rules: options.Rules = None,
+    features: options.Features = None,
+    classifier: options.Classifier = None,
 ) -> None:
-    """Train a ranker on documents that have a keyphrases column."""
-    if method != "ranker":
-        raise SettingsError(f"Only the method ranker can be trained, not {method!r}.")
+    """Train a model on documents that have a keyphrases column."""
+    trained = to_train(method, {"rules": rules, "features": features, "classifier": classifier})
     destination = Output.checked(output, overwrite, [*paths, *(tables or [])])
     inputs = Inputs.find(paths, Columns(id_column, title_column, text_column, "labelled"), destination.target)
-    statistics = Statistics.load(tables or [])
+    statistics = Statistics.load(tables or []).read_by(trained.method, trained.table_kinds)
     from kpe_spark.spark.train import run_train
 
     with _spark("train", master, verbose) as spark:
-        manifest = run_train(spark, inputs, destination, statistics, partitions)
+        manifest = run_train(spark, inputs, destination, statistics, trained, partitions)
     summaries.print_model(destination.target, manifest)
 
 

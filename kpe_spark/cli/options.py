@@ -1,14 +1,22 @@
 """The arguments and flags that commands share."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from kpe_spark.methods.kim_kan.classifiers import CLASSIFIERS
 
 
 class FileFormat(StrEnum):
     parquet = "parquet"
     jsonl = "jsonl"
+
+
+class InputKind(StrEnum):
+    auto = "auto"
+    documents = "documents"
+    counts = "counts"
 
 
 Paths = Annotated[
@@ -33,3 +41,13 @@ Partitions = Annotated[
     int | None, Option(min=1, metavar="N", help="Tasks to share the documents among.", show_default="by input size")
 ]
 Verbose = Annotated[bool, Option("--verbose", help="Show Spark's log, and its errors in full.")]
+
+
+def _setting(panel: str, metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help, show_default="the method's", rich_help_panel=f"Settings of {panel}")
+
+
+_KIM_KAN = "Kim & Kan's methods"
+Rules = Annotated[str | None, _setting(_KIM_KAN, "LIST", "Candidate selection rules, such as 1,2,5,6.")]
+Features = Annotated[str | None, _setting(_KIM_KAN, "LIST", "Features by the paper's names, such as F1a,F2,F4.")]
+Classifier = Annotated[str | None, _setting(_KIM_KAN, "NAME", f"One of {', '.join(CLASSIFIERS)}.")]

@@ -13,6 +13,7 @@ from kpe_spark.formats.readers import read_records
 from kpe_spark.manifest import Manifest
 from kpe_spark.output import REJECTS
 from kpe_spark.storage import Location
+from kpe_spark.tables.ngram_table import NGRAM_COUNTS
 
 if TYPE_CHECKING:
     from kpe_spark.evaluation import Evaluation
@@ -32,9 +33,13 @@ def print_extraction(folder: Location, manifest: Manifest) -> None:
 
 def print_table(folder: Location, manifest: Manifest) -> None:
     counts = manifest["counts"]
-    unit = "titles" if manifest["kind"] == "titles" else "documents"
+    unit = {"titles": "titles", NGRAM_COUNTS: "lines of n-gram counts"}.get(manifest["kind"], "documents")
     _print_counts(folder, counts, unit, f"{counts['written']:,} counted")
-    print(f"{counts['ngrams']:,} n-grams occur in at least {manifest['settings']['min_count']:,} of the {unit}.")
+    least = f"{manifest['settings']['min_count']:,}"
+    kept = (
+        f"have a count of at least {least}" if "greatest_df" in counts else f"occur in at least {least} of the {unit}"
+    )
+    print(f"{counts['ngrams']:,} n-grams {kept}.")
 
 
 def print_model(folder: Location, manifest: Manifest) -> None:

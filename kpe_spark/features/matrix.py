@@ -36,5 +36,5 @@ def feature_matrix(context: Context, known: KeyphraseCounts, names: Sequence[str
 @cache
 def feature_names() -> tuple[str, ...]:
     batch, nothing = analyse([], []), np.empty(0, np.uint64)
-    context = Context(batch, find_candidates(batch, nothing), Statistics())
+    context = Context(batch, find_candidates(batch), Statistics())
     return tuple(name for name, _ in columns(context, KeyphraseCounts(Lookup.of(nothing, nothing))))

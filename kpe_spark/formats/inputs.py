@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from kpe_spark.errors import InputError
+from kpe_spark.formats.count_files import repeats_others
 from kpe_spark.formats.files import InputFile, list_files
-from kpe_spark.formats.readers import read_records
+from kpe_spark.formats.readers import read_documents, read_records
 from kpe_spark.formats.records import Columns, find_column
 from kpe_spark.storage import Location, PathLike
 
 _RECORDS_SEARCHED = 10_000
+_FILES_SAMPLED, _LINES_SAMPLED = 20, 50
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,25 @@ class Inputs:
             inputs._require_somewhere(inputs.columns.title)
         return inputs
 
+    @classmethod
+    def of_counts(cls, paths: Sequence[PathLike], output: Location | None = None) -> "Inputs":
+        """N-gram count files, which are text whatever their names."""
+        files = list_files(paths, output, default_format="text")
+        names = {file.location.name for file in files}
+        kept = [file for file in files if not repeats_others(file.location.name, names)] or files
+        return cls(tuple(map(str, paths)), tuple(kept), Columns(content="counts"))
+
+    def are_counts(self) -> bool:
+        """Whether most of the first lines of some files, from all over the input, are n-gram counts."""
+        sampled = self.files[:: 1 + len(self.files) // _FILES_SAMPLED]
+        lines = (islice(read_documents(file, self.columns), _LINES_SAMPLED) for file in sampled)
+        usable = [line.reason is None for line in chain.from_iterable(lines)]
+        return 2 * sum(usable) > len(usable)
+
     def settings(self) -> dict[str, Any]:
         columns = self.columns
+        if columns.content == "counts":
+            return {"inputs": list(self.paths)}
         names = {"id_column": columns.id, "title_column": columns.title_or_default, "text_column": columns.text}
         return {"inputs": list(self.paths), **names}
 

@@ -18,7 +18,7 @@ Records: TypeAlias = Iterator[tuple[str, dict[str, Any] | Unreadable]]  # each w
 
 
 def read_documents(file: InputFile, columns: Columns) -> Iterator[Document]:
-    if file.format == "text" and columns.content != "titles":
+    if file.format == "text" and not columns.by_line:
         yield _text_file(file, columns)
         return
     wanted = (columns.id, columns.title_or_default, columns.text, LABELS_COLUMN, "stemmed")

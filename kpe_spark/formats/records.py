@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 
+from kpe_spark.formats.count_files import NOT_A_COUNT, is_count
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 NULL_ID = "the id is null or empty"
@@ -22,7 +23,12 @@ class Columns:
     id: str = "id"
     title: str | None = None  # by default `title`, where there is one
     text: str = "text"
-    content: Literal["documents", "labelled", "titles"] = "documents"
+    content: Literal["documents", "labelled", "titles", "counts"] = "documents"
+
+    @property
+    def by_line(self) -> bool:
+        """Whether a plain text file holds a record on each line."""
+        return self.content in ("titles", "counts")
 
     @property
     def title_or_default(self) -> str:
@@ -76,6 +82,11 @@ def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Co
         if columns.content == "titles":
             title = _string(_required(record, columns.title_or_default, "--title-column"), "title")
             document = document._replace(title=title, text=None if title is None else "")
+        elif columns.content == "counts":  # the line itself travels as the title
+            line = _string(_optional(record, columns.title_or_default), "line")
+            if not line or not is_count(line):
+                raise _Reject(NOT_A_COUNT)
+            return Document(source, title=line)
         else:
             document = document._replace(id=_id(_required(record, columns.id, "--id-column")))
             text = _string(_required(record, columns.text, "--text-column"), "text")

@@ -5,14 +5,25 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from kpe_spark.arrays import Array, offsets_of, ranges
-from kpe_spark.candidates.spans import span_keys
+from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
+from kpe_spark.methods.model_files import StoredModel
+from kpe_spark.text.batch import Batch
 
 _SORTED_BY_INSERTION = 64
 
 
 class Method(Protocol):
+    @property
+    def table_kinds(self) -> tuple[str, ...]:
+        """The kinds of table that it reads."""
+
+    def stored(self) -> StoredModel | None:
+        """Its model, if it has one."""
+
+    def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates: ...
+
     def score(self, context: Context) -> Array:
         """A float64 for each candidate; higher is better."""
 
@@ -36,7 +47,7 @@ def select(context: Context, method: Method, top_k: int | None) -> Selection:
     # Keys become strings only for those that reach their document's threshold.
     finalist = np.flatnonzero(scores >= threshold[candidates.document])
     document = candidates.document[finalist]
-    keys = np.array(span_keys(context.batch, candidates.first[finalist], candidates.length[finalist]), object)
+    keys = np.array(candidates.keys(context.batch, finalist), object)
     order = np.lexsort((-scores[finalist], document))
     if np.any((np.diff(scores[finalist][order]) == 0) & (np.diff(document[order]) == 0)):
         order = np.lexsort((keys, -scores[finalist], document))

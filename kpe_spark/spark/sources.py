@@ -69,7 +69,7 @@ def read_inputs(spark: SparkSession, inputs: Inputs, partitions: int | None = No
 
 
 def _tasks(files: list[InputFile], columns: Columns, task_bytes: int) -> list[list[InputFile]]:
-    by_line = ("jsonl", "text") if columns.content == "titles" else ("jsonl",)
+    by_line = ("jsonl", "text") if columns.by_line else ("jsonl",)
     pieces = [piece for file in files for piece in (file.line_ranges() if file.format in by_line else [file])]
     return [pieces[run] for run in batches((piece.text_bytes + _FILE_COST for piece in pieces), task_bytes)]
 

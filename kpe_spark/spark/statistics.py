@@ -6,8 +6,9 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Observation, SparkSession
 from pyspark.sql import functions as F
 
-from kpe_spark.candidates.ngrams import NGRAM_SCHEMA, count_ngrams
+from kpe_spark.candidates.ngrams import NGRAM_SCHEMA, count_ngrams, key_listed_ngrams
 from kpe_spark.documents import text_batches
+from kpe_spark.formats.count_files import summed_counts
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.manifest import Manifest, new_manifest
 from kpe_spark.output import Output
@@ -15,6 +16,7 @@ from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
+from kpe_spark.tables.ngram_table import NGRAM_COUNTS
 from kpe_spark.text.batch import analyse
 
 
@@ -28,7 +30,19 @@ def ngram_counts(documents: DataFrame, max_words: int) -> DataFrame:
         for _, titles, texts in text_batches(batch):
             yield count_ngrams(analyse(titles, texts), max_words)
 
-    partial = map_batches(documents.select("title", "text"), count, NGRAM_SCHEMA)
+    return _summed(map_batches(documents.select("title", "text"), count, NGRAM_SCHEMA))
+
+
+def listed_counts(lines: DataFrame, max_words: int) -> DataFrame:
+    """The same columns from the lines of count files, summed over years, letter cases and inflections."""
+
+    def key(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        yield key_listed_ngrams(summed_counts(batch["title"].to_pylist()), max_words)
+
+    return _summed(map_batches(lines.select("title"), key, NGRAM_SCHEMA))
+
+
+def _summed(partial: DataFrame) -> DataFrame:
     totals = partial.groupBy("ngram").agg(F.sum("df").alias("df"), F.sum("tf").alias("tf"))
     return totals.select("ngram", F.size(F.split("ngram", " ")).alias("n"), "df", "tf")
 
@@ -36,17 +50,22 @@ def ngram_counts(documents: DataFrame, max_words: int) -> DataFrame:
 def run_build_table(
     spark: SparkSession, inputs: Inputs, output: Output, min_count: int, max_words: int, partitions: int | None = None
 ) -> Manifest:
-    kind = "titles" if inputs.columns.content == "titles" else "idf"
+    kind = {"titles": "titles", "counts": NGRAM_COUNTS}.get(inputs.columns.content, "idf")
     with output.staging() as staging:
         begin_step(spark, "checking the input")
         counts = write_rejects(read_inputs(spark, inputs, spread=False), staging.folder)
 
         begin_step(spark, "counting n-grams")
         frequent = F.col("df") >= min_count
-        postings = F.coalesce(F.sum(F.when(F.col("n") == 1, F.col("df"))), F.lit(0))
+        totals = [
+            F.count_if(frequent).alias("ngrams"),
+            F.coalesce(F.sum(F.when(F.col("n") == 1, F.col("df"))), F.lit(0)).alias("postings"),
+        ]
+        if kind == NGRAM_COUNTS:
+            totals.append(F.coalesce(F.max("df"), F.lit(0)).alias("greatest_df"))
         seen = Observation()
-        ngrams = ngram_counts(accepted(read_inputs(spark, inputs, partitions)), max_words)
-        counted = ngrams.observe(seen, F.count_if(frequent).alias("ngrams"), postings.alias("postings"))
+        count = listed_counts if kind == NGRAM_COUNTS else ngram_counts
+        counted = count(accepted(read_inputs(spark, inputs, partitions)), max_words).observe(seen, *totals)
         counted.where(frequent).write.mode("append").parquet(staging.folder.uri)
 
         settings = {"min_count": min_count, "max_words": max_words} | inputs.settings()

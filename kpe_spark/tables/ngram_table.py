@@ -15,7 +15,8 @@ from kpe_spark.storage import Location
 from kpe_spark.tables.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 
-KINDS = ("idf", "titles")
+NGRAM_COUNTS = "ngram-counts"
+KINDS = ("idf", "titles", NGRAM_COUNTS)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,9 @@ class NgramTable:
     @classmethod
     def of(cls, manifest: Manifest, df: Lookup) -> "NgramTable":
         counts, settings = manifest["counts"], manifest["settings"]
-        numbers = (counts["written"], counts["postings"], settings["min_count"], settings["max_words"])
+        # Count files do not say how many documents they cover, so the greatest count stands for that.
+        documents = counts["greatest_df" if manifest["kind"] == NGRAM_COUNTS else "written"]
+        numbers = (documents, counts["postings"], settings["min_count"], settings["max_words"])
         return cls(manifest["kind"], df, *numbers, fingerprint(df.hashes, df.counts, repr(numbers).encode()))
 
 

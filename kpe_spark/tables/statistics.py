@@ -1,6 +1,7 @@
 """The tables that serve one run: the user's own, backed by the bundled ones."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from kpe_spark.arrays import Array
 from kpe_spark.errors import SettingsError
 from kpe_spark.storage import Location, PathLike
-from kpe_spark.tables.ngram_table import KINDS, NgramTable, bundled_table, load_table
+from kpe_spark.tables.ngram_table import KINDS, NGRAM_COUNTS, NgramTable, bundled_table, load_table
 
 # How far a user's table moves the bundled counts, which are those that models know. Chosen on dev data.
 _WEIGHT = np.float32(0.15)
@@ -27,12 +28,27 @@ class Statistics:
                 raise SettingsError(f"Two '{kind}' tables were given; a run takes at most one of each kind.")
         return cls(own)
 
+    def read_by(self, method: str, kinds: Collection[str]) -> "Statistics":
+        """The tables that a method reads, with a warning for each that it would leave unread or miss."""
+        for table in self.own:
+            if table.kind not in kinds:
+                wanted = " and ".join(f"'{kind}'" for kind in kinds) or "none"
+                message = f"A table of kind '{table.kind}' is not used: {method}, with these settings, reads {wanted}."
+                warnings.warn(message, stacklevel=2)
+        if NGRAM_COUNTS in kinds and not self.given(NGRAM_COUNTS):
+            message = f"No table of kind '{NGRAM_COUNTS}' was given, so the bundled IDF table stands in for it."
+            warnings.warn(f"{message} build-idf makes one from n-gram count files.", stacklevel=2)
+        return Statistics(tuple(table for table in self.own if table.kind in kinds))
+
+    def given(self, kind: str) -> NgramTable | None:
+        return next((table for table in self.own if table.kind == kind), None)
+
     def table(self, kind: str) -> NgramTable:
         """The user's table of this kind, or else the bundled one."""
-        return next((table for table in self.own if table.kind == kind), None) or bundled_table(kind)
+        return self.given(kind) or bundled_table("idf" if kind == NGRAM_COUNTS else kind)
 
-    def fingerprints(self) -> dict[str, str]:
-        return {kind: self.table(kind).fingerprint for kind in KINDS}
+    def fingerprints(self, kinds: Iterable[str]) -> dict[str, str]:
+        return {kind: self.table(kind).fingerprint for kind in kinds}
 
     def scaled_df(self, kind: str, key_hash: Array, words: Array | int = 1) -> Array:
         """Document frequencies on the scale of the bundled table, whatever the size of the user's corpus.

@@ -7,6 +7,7 @@ parts, and a possessive has none, so "real-time systems" and "Real time system" 
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -137,3 +138,8 @@ def _hash_keys(chars: Array, start: Array, end: Array, hashes: Array, shifts: Ar
 def hash_texts(keys: Sequence[str]) -> Array:
     """The hashes of keys given as text."""
     return hash_keys(Strings.of(keys))[0]
+
+
+@cache
+def sorted_key_hashes(keys: frozenset[str]) -> Array:
+    return np.sort(hash_texts(list(keys)))

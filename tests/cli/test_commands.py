@@ -61,6 +61,8 @@ def test_missing_or_old_java_gets_one_line(tmp_path, java, message):
         (["extract", CORPUS, "--method", "magic"], 2, "no method 'magic'"),
         (["extract", CORPUS, "--tables", CORPUS], 1, "has no _manifest.json"),
         (["train", CORPUS, "--method", "tfidf"], 2, "can be trained"),
+        (["train", CORPUS, "--features", "F1a,F14"], 2, "no feature 'F14'"),
+        (["extract", CORPUS, "--method", "kea", "--features", "F2"], 2, "make a model with kpe train"),
     ],
 )
 def test_errors_are_one_line(tmp_path, capsys, arguments, code, message):
@@ -68,6 +70,20 @@ def test_errors_are_one_line(tmp_path, capsys, arguments, code, message):
         main([*map(str, arguments), "-o", str(tmp_path / "out")])
     [line] = capsys.readouterr().err.splitlines()
     assert stopped.value.code == code and line.startswith("kpe: ") and message in line
+
+
+def test_count_files_to_a_trained_model_to_keyphrases(tmp_path):
+    (tmp_path / "vocab.tsv").write_text("pump\t900\nheat\t5000\n")
+    documents, tables = CORPUS / "abstracts.jsonl", ("--tables", tmp_path / "counts")
+    done = run("kpe", "build-idf", tmp_path / "vocab.tsv", "-o", tmp_path / "counts")
+    assert "2 lines of n-gram counts read" in done.stdout, done.stderr
+    recipe = ("--rules", "2,5", "--features", "F1f,F2", "--classifier", "naive-bayes")
+    assert run("kpe", "train", documents, "-o", tmp_path / "model", *tables, *recipe).returncode == 0
+    assert run("kpe", "extract", documents, "-o", tmp_path / "out", *tables, "--model", tmp_path / "model").stdout
+    settings = json.loads((tmp_path / "out" / "_manifest.json").read_text())["settings"]
+    assert (settings["rules"], settings["features"], settings["classifier"]) == ([2, 5], ["F1f", "F2"], "naive-bayes")
+    expected = Extractor(model=tmp_path / "model", tables=tmp_path / "counts").extract_batch(as_table(ABSTRACTS))
+    assert read_rows(tmp_path / "out") == expected.sort_by("id").to_pylist()
 
 
 def test_evaluate(tmp_path):

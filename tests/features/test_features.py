@@ -6,14 +6,14 @@ from hypothesis import given
 
 from kpe_spark.features.familiarity import KeyphraseCounts, entries, familiarity
 from kpe_spark.features.matrix import columns, feature_names
-from kpe_spark.methods.model import bundled_model
+from kpe_spark.methods.ranker import Ranker
 from kpe_spark.tables.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 from tests.support import PAPER, any_text, candidate_keys, context_of
 
 
 def features(context):
-    return dict(columns(context, KeyphraseCounts(bundled_model().keyphrase_counts)))
+    return dict(columns(context, KeyphraseCounts(Ranker().model.keyphrase_counts)))
 
 
 # With the title, 24 tokens: "heat pump" at 0, 4 and 12, and "pump" also at 17.

@@ -3,8 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from kpe_spark.methods.network import probabilities
-from kpe_spark.methods.training import fit_layers
+from kpe_spark.methods.network import fit_layers, probabilities
 
 
 def random_network(sizes):

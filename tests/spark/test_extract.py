@@ -101,9 +101,9 @@ def test_a_failed_job_leaves_the_earlier_output(spark, corpus, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {corpus.name, "out", "useless.jsonl"}
 
 
-@dataclass
+@dataclass(frozen=True)
 class FailsOn(Tfidf):
-    word: str
+    word: str = ""
 
     def score(self, context):
         if self.word in context.batch.words.folded.to_list():
@@ -112,7 +112,7 @@ class FailsOn(Tfidf):
 
 
 def outcomes_failing_on(word):
-    pipeline = replace(Pipeline.load("tfidf", 10), method=FailsOn(word))
+    pipeline = replace(Pipeline.load("tfidf", 10), method=FailsOn(word=word))
     rows = [{"source": "file", "id": row["id"], "text": row["text"]} for row in ABSTRACTS]
     return [
         row

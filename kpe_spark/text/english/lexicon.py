@@ -10,6 +10,9 @@ PREPOSITIONS = _words("of for in on to with by from at")
 GENITIVE_PREPOSITION = "of"
 POSSESSIVE = "'s"
 
+# Tagged as prepositions, but they open a clause.
+SUBORDINATORS = _words("that if whether because although though unless while whilst whereas so since than as")
+
 # Function words only. Whether a vague word such as "new" or "approach" belongs in a phrase is for a method to judge.
 STOP_WORDS = PREPOSITIONS | _words("""
     a an the this that these those each every either neither some any no all both few fewer many much more most
@@ -55,3 +58,9 @@ FOREIGN_FUNCTION_WORDS = _words("""
     el los las del una por para con es se más como il di che della delle sono gli è nel
     um uma não da dos em são het een van voor zijn niet och att är som på og af er się jest na że ve bir yang
 """)
+
+# Derivational endings, each with its spellings, in the singular. Stored models know them by place: add only at the end.
+SUFFIXES = (
+    *("ion", "ics", "ment", "ity|itie", "ness", "ance|ence", "ism", "ure", "ogy|ogie", "er|or", "ist", "ing"),
+    *("ed", "al", "ic", "ive", "able|ible", "ous", "ary|ory|arie|orie", "ant|ent", "ful|less"),
+)

@@ -1,0 +1,131 @@
+"""Kim & Kan's candidate selection rules (their Table 1).
+
+1. Frequency: a simplex word occurs at least twice.
+2. Length: up to three words, or four in PP form.
+3. of-PP alternation: quality of service = service quality.
+4. Possessive alternation: agent's goal = goal of agent.
+5. Noun phrase: (NN|NNS|NNP|JJ)*(NN|NNS|NNP).
+6. NP IN NP, and both its halves.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from kpe_spark.arrays import Array, number_distinct, owners
+from kpe_spark.candidates.noun_phrases import OF, POSSESSIVE, PREPOSITION, Occurrences, find_occurrences, word_classes
+from kpe_spark.candidates.phrases import Candidates, group_occurrences
+from kpe_spark.candidates.spans import span_hashes, span_keys
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.english.lexicon import GENITIVE_PREPOSITION
+from kpe_spark.text.keys import hash_keys, sorted_key_hashes
+from kpe_spark.text.strings import Strings
+from kpe_spark.text.words import is_member
+
+RULES = (1, 2, 3, 4, 5, 6)
+FREQUENCY, LENGTH, OF_ALTERNATION, POSSESSIVE_ALTERNATION, NOUN_PHRASE, PREPOSITIONAL = RULES
+
+_LONGEST_NP, _LONGEST_PP = 3, 4
+_LONGEST_WITHOUT_RULE_2 = 10  # or the substrings of a long list of nouns would grow as its square
+
+# How an occurrence's key is made from its left and right halves.
+_AS_WRITTEN, _RIGHT_LEFT, _LEFT_RIGHT, _RIGHT_OF_LEFT = range(4)
+_OF = f" {GENITIVE_PREPOSITION} "
+_KEY_FORMATS = {_RIGHT_LEFT: "{1} {0}", _LEFT_RIGHT: "{0} {1}", _RIGHT_OF_LEFT: "{1}" + _OF + "{0}"}
+
+
+@dataclass(frozen=True)
+class RuleCandidates(Candidates):
+    """The occurrences of a candidate are its exact matches, and those as a substring of a longer phrase."""
+
+    occurrences: Occurrences
+    written_hash: Array  # for each occurrence, its hash before alternation
+    key_form: Array  # for each occurrence
+
+    @cached_property
+    def owner(self) -> Array:
+        """For each occurrence, its candidate."""
+        return owners(self.occurrence_offsets)
+
+    @cached_property
+    def first_exact(self) -> Occurrences:
+        exact = np.flatnonzero(self.occurrences.exact)
+        return self.occurrences.take(exact[exact.searchsorted(self.occurrence_offsets[:-1])])
+
+    def keys(self, batch: Batch, chosen: Array) -> list[str]:
+        # From an occurrence that alternates, if there is one, or else from the first.
+        start, end = self.occurrence_offsets[chosen], self.occurrence_offsets[chosen + 1]
+        alternating = np.append(np.flatnonzero(self.key_form), len(self.key_form))
+        following = alternating[alternating.searchsorted(start)]
+        alters = following < end
+        keys = np.array(super().keys(batch, chosen), object)
+        halves = (span_keys(batch, *half) for half in self.occurrences.take(following[alters]).halves())
+        forms = self.key_form[following[alters]].tolist()
+        keys[alters] = [_KEY_FORMATS[form].format(*pair) for form, *pair in zip(forms, *halves, strict=True)]
+        return list(keys)
+
+
+def select_candidates(batch: Batch, rules: tuple[int, ...], stop_keys: frozenset[str] = frozenset()) -> RuleCandidates:
+    links = [OF, PREPOSITION] * (PREPOSITIONAL in rules) + [POSSESSIVE] * (POSSESSIVE_ALTERNATION in rules)
+    longest = (_LONGEST_NP, _LONGEST_PP) if LENGTH in rules else (_LONGEST_WITHOUT_RULE_2, _LONGEST_WITHOUT_RULE_2)
+    classes = word_classes(batch)
+    found = find_occurrences(batch, classes, links, *longest, halves_only=NOUN_PHRASE not in rules)
+    offsets = found.first.searchsorted(batch.token_offsets)
+
+    written_hash, _ = span_hashes(batch, found.first, found.length)
+    key_form = _key_forms(classes[found.first + found.link], rules)
+    key_hash = _alternated_hashes(batch, found, key_form, written_hash, offsets)
+    distinct = number_distinct(key_hash, offsets)
+
+    def occurrences(where: Array) -> Array:
+        return np.bincount(distinct.ids[where], minlength=len(distinct.first))
+
+    kept = occurrences(found.exact) > 0
+    if FREQUENCY in rules:
+        kept &= (occurrences(found.length > 1) > 0) | (np.bincount(distinct.ids) >= 2)
+    blocked = _blocked_hashes(stop_keys, rules)
+    kept &= occurrences(is_member(written_hash, blocked) | is_member(key_hash, blocked)) == 0
+
+    candidate_offsets, order, occurrence_offsets = group_occurrences(distinct, kept)
+    found = found.take(order)
+    grouped = (candidate_offsets, key_hash[distinct.first[kept]], occurrence_offsets, found.first, found.length)
+    return RuleCandidates(*grouped, found, written_hash[order], key_form[order])
+
+
+def with_alternations(keys: Iterable[str], rules: Collection[int]) -> set[str]:
+    """Keys of phrases as written, and the keys that Rule 3 gives them."""
+    keys = set(keys)
+    if OF_ALTERNATION in rules:
+        keys |= {_KEY_FORMATS[_RIGHT_LEFT].format(*key.split(_OF)) for key in keys if key.count(_OF) == 1}
+    return keys
+
+
+@cache
+def _blocked_hashes(stop_keys: frozenset[str], rules: tuple[int, ...]) -> Array:
+    return sorted_key_hashes(frozenset(with_alternations(stop_keys, rules)))
+
+
+def _key_forms(link_class: Array, rules: Collection[int]) -> Array:
+    form = np.full(len(link_class), _AS_WRITTEN, np.uint8)
+    if OF_ALTERNATION in rules:
+        form[link_class == OF] = _RIGHT_LEFT
+    form[link_class == POSSESSIVE] = _LEFT_RIGHT if OF_ALTERNATION in rules else _RIGHT_OF_LEFT
+    return form
+
+
+def _alternated_hashes(batch: Batch, found: Occurrences, form: Array, written_hash: Array, offsets: Array) -> Array:
+    altered = np.flatnonzero(form)
+    (left, left_shift), (right, right_shift) = (span_hashes(batch, *half) for half in found.take(altered).halves())
+    of, of_shift = hash_keys(Strings.of([GENITIVE_PREPOSITION]))
+    by_form = [right * left_shift + left, left * right_shift + right, (right * of_shift + of) * left_shift + left]
+    key_hash = written_hash.copy()
+    key_hash[altered] = np.choose(form[altered] - _RIGHT_LEFT, by_form)
+
+    # "quality-of-service" has no halves, but goes where its document's "quality of service" goes.
+    written = number_distinct(written_hash, offsets)
+    swapped = np.flatnonzero(form == _RIGHT_LEFT)
+    shared = written_hash[written.first]
+    shared[written.ids[swapped]] = key_hash[swapped]
+    return np.where(form == _AS_WRITTEN, shared[written.ids], key_hash)

@@ -1,0 +1,87 @@
+"""The methods by name, each with its model and its own settings."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from kpe_spark.errors import SettingsError
+from kpe_spark.methods.kim_kan import recipes
+from kpe_spark.methods.kim_kan.method import KimKan
+from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
+from kpe_spark.methods.model_files import UnknownToThisRelease, bundled_model, opened_model
+from kpe_spark.methods.ranker import Ranker, RankerModel
+from kpe_spark.methods.selection import Method
+from kpe_spark.methods.tfidf import Tfidf
+from kpe_spark.storage import Location, PathLike
+from kpe_spark.tables.ngram_table import NGRAM_COUNTS
+from kpe_spark.tables.statistics import Statistics
+
+TRAINABLE = ("ranker", *SYSTEMS)
+METHODS = (*TRAINABLE, "tfidf")
+
+_OWN_SETTINGS: dict[str, Collection[str]] = dict.fromkeys(SYSTEMS, recipes.SETTINGS)
+
+
+def load_method(
+    name: str | None, model: PathLike | None, statistics: Statistics, settings: Mapping[str, Any]
+) -> tuple[Method, dict[str, Any]]:
+    """The method, and its name and settings for a manifest."""
+    own = None
+    if model is not None:
+        if name is not None and _checked(name, {}) not in TRAINABLE:
+            raise SettingsError(f"Method {name} takes no model.")
+        trained_for, own = _load_model(Location.of(model))
+        if name not in (None, trained_for):
+            raise SettingsError(f"The model in {model} is for the method {trained_for}, not {name}.")
+        name = trained_for
+    name = _checked(name, settings)
+
+    if name in SYSTEMS:
+        system = own if isinstance(own, KimKan) else KimKan.of(bundled_model(name))
+        system = system.changed(**_given(settings))
+        return system, system.recipe.settings()
+    if name == "tfidf":
+        only_counts = statistics.given(NGRAM_COUNTS) and not statistics.given("idf")
+        return Tfidf((NGRAM_COUNTS if only_counts else "idf",)), {"method": name}
+    return own or Ranker(), {"method": name}
+
+
+class Untrained(NamedTuple):
+    """A method to train that has no settings."""
+
+    method: str
+    table_kinds: tuple[str, ...]
+
+
+RANKER = Untrained("ranker", Ranker.table_kinds)
+
+
+def to_train(name: str | None, settings: Mapping[str, Any]) -> Recipe | Untrained:
+    name = _checked(name, settings)
+    if name not in TRAINABLE:
+        raise SettingsError(f"Only {', '.join(TRAINABLE)} can be trained, not {name}.")
+    return SYSTEMS[name].changed(**_given(settings)) if name in SYSTEMS else RANKER
+
+
+def _given(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {setting: value for setting, value in settings.items() if value is not None}
+
+
+def _checked(name: str | None, settings: Mapping[str, Any]) -> str:
+    """With no name, the first method that takes the settings given, or else the default."""
+    given = _given(settings)
+    if name is None:
+        name = next((method for method, own in _OWN_SETTINGS.items() if given.keys() & set(own)), "ranker")
+    if name not in METHODS:
+        raise SettingsError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
+    for setting in sorted(given.keys() - set(_OWN_SETTINGS.get(name, ()))):
+        takers = ", ".join(method for method, own in _OWN_SETTINGS.items() if setting in own)
+        raise SettingsError(f"Method {name} has no setting '{setting.replace('_', '-')}'; that is for {takers}.")
+    return name
+
+
+def _load_model(folder: Location) -> tuple[str, Method]:
+    with opened_model(folder) as stored:
+        name = stored.settings["method"]
+        if name not in TRAINABLE:
+            raise UnknownToThisRelease(f"the method {name}")
+        return name, KimKan.of(stored) if name in SYSTEMS else Ranker(RankerModel.of(stored))

@@ -1,0 +1,120 @@
+"""A recipe with what it has learned, and how it learns that."""
+
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import numpy as np
+
+from kpe_spark.arrays import Array
+from kpe_spark.candidates.rules import RuleCandidates, select_candidates, with_alternations
+from kpe_spark.errors import SettingsError
+from kpe_spark.features.context import Context
+from kpe_spark.features.familiarity import DocumentKeys
+from kpe_spark.features.kim_kan import FEATURES, Scale, feature_matrix
+from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
+from kpe_spark.methods.kim_kan.classifiers import WEIGHTING, Bins, LogOdds, fit_classifier, simple_weighting
+from kpe_spark.methods.kim_kan.recipes import SETTINGS, SYSTEMS, Recipe
+from kpe_spark.methods.model_files import StoredModel, UnknownToThisRelease
+from kpe_spark.methods.training import Labelled
+from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.batch import Batch
+
+_AUTO_TOP_K = 15  # the paper's longest list
+_TIE_BREAK = 1e-6
+
+
+@dataclass(frozen=True)
+class KimKan:
+    recipe: Recipe
+    section_weights: Array
+    log_odds: LogOdds | None  # simple weighting has none
+
+    @classmethod
+    def of(cls, stored: StoredModel) -> "KimKan":
+        settings, arrays = stored
+        if unknown := sorted(set(settings["features"]) - set(FEATURES)):
+            raise UnknownToThisRelease(f"the feature {unknown[0]}")
+        recipe = SYSTEMS[settings["method"]].changed(*(settings[name] for name in SETTINGS))
+        section_weights = arrays["section_weights"].reshape(len(KEY_SECTIONS))
+        if recipe.classifier == WEIGHTING:
+            return cls(recipe, section_weights, None)
+        if sum(name.startswith("edges_") for name in arrays) != len(recipe.scales):
+            raise ValueError("its bins do not fit its features")
+        bins = tuple(Bins(arrays[f"edges_{at}"], scale is Scale.CATEGORY) for at, scale in enumerate(recipe.scales))
+        weights = tuple(arrays[f"weights_{at}"].reshape(len(column)) for at, column in enumerate(bins))
+        return cls(recipe, section_weights, LogOdds(bins, weights, arrays["bias"].item()))
+
+    def stored(self) -> StoredModel:
+        arrays = {"section_weights": self.section_weights}
+        if self.log_odds:
+            arrays["bias"] = np.array(self.log_odds.bias)
+            for at, (bins, weights) in enumerate(zip(self.log_odds.bins, self.log_odds.weights, strict=True)):
+                arrays |= {f"edges_{at}": bins.edges, f"weights_{at}": weights}
+        return StoredModel(self.recipe.settings(), arrays)
+
+    def changed(self, **settings: Any) -> "KimKan":
+        """Any model can score other rules' candidates, but only simple weighting can take other features."""
+        recipe = self.recipe.changed(**settings)
+        if recipe.classifier == WEIGHTING:
+            return replace(self, recipe=recipe, log_odds=None)
+        if replace(recipe, rules=self.recipe.rules) != self.recipe:
+            raise SettingsError(
+                f"The {recipe.method} model is {self.recipe.classifier} over {','.join(self.recipe.features)}. "
+                f"For others, make a model with kpe train, or choose the classifier {WEIGHTING}, which needs none."
+            )
+        return replace(self, recipe=recipe)
+
+    @property
+    def table_kinds(self) -> tuple[str, ...]:
+        return self.recipe.table_kinds
+
+    def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> RuleCandidates:
+        return select_candidates(batch, self.recipe.rules, stop_keys)
+
+    def score(self, context: Context) -> Array:
+        candidates = cast(RuleCandidates, context.candidates)
+        evidence = Evidence(context.batch, candidates, context.statistics, self.section_weights)
+        features = feature_matrix(evidence, self.recipe.features)
+        if self.log_odds is None:
+            return simple_weighting(features, self.recipe.scales, candidates.offsets)
+        # Bins make many scores equal. KEA then prefers the greater TF*IDF.
+        tie_break = np.log(features[0] if self.recipe.features[0] == "F1a" else evidence.tf, dtype=np.float64)
+        return 1 / (1 + np.exp(-self.log_odds(features) - _TIE_BREAK * tie_break))
+
+    def cut(self, ranked_scores: Array) -> int:
+        return min(len(ranked_scores), _AUTO_TOP_K)
+
+
+@dataclass(frozen=True)
+class KimKanLearner:
+    recipe: Recipe
+    section_weights: Array
+
+    def describe(self, batch: Batch, gold: list[set[str]], statistics: Statistics) -> Labelled:
+        candidates, label = _labelled_candidates(batch, gold, self.recipe.rules)
+        evidence = Evidence(batch, candidates, statistics, self.section_weights)
+        return Labelled(candidates, feature_matrix(evidence, self.recipe.features), label)
+
+    def fit(self, features: Array, label: Array) -> KimKan:
+        recipe = self.recipe
+        if recipe.classifier == WEIGHTING:
+            return KimKan(recipe, self.section_weights, None)
+        return KimKan(recipe, self.section_weights, fit_classifier(recipe.classifier, features.T, label, recipe.scales))
+
+
+def tally_sections(batch: Batch, gold: list[set[str]], rules: tuple[int, ...]) -> Array:
+    """How many keyphrases are found in each key section, and last how many anywhere. Batches' tallies add up."""
+    candidates, label = _labelled_candidates(batch, gold, rules)
+    in_section = Evidence(batch, candidates, Statistics(), np.empty(0)).in_section
+    return np.append(in_section[:, label].sum(axis=1), label.sum())
+
+
+def section_weights(tally: Array) -> Array:
+    """For F4d: the portion of the keyphrases that is found in each key section."""
+    return tally[:-1] / max(tally[-1], 1)
+
+
+def _labelled_candidates(batch: Batch, gold: list[set[str]], rules: tuple[int, ...]) -> tuple[RuleCandidates, Array]:
+    candidates = select_candidates(batch, rules)
+    keys = DocumentKeys.of([with_alternations(keys, rules) for keys in gold])
+    return candidates, keys.has(candidates.key_hash, candidates.document)

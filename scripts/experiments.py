@@ -1,0 +1,77 @@
+"""Many settings over one labelled set, which is analysed once; and whether a difference between two is chance."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from shared_data import labelled
+
+from kpe_spark.arrays import Array
+from kpe_spark.evaluation import CUTS, gold_answers, measures, tally
+from kpe_spark.features.context import Context
+from kpe_spark.formats.records import Columns, to_document
+from kpe_spark.methods.selection import Method, select
+from kpe_spark.methods.training import gold_keys
+from kpe_spark.results import keyphrase_lists
+from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.batch import analyse
+
+_RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Figures are pooled over the documents, as in both papers, and in percent."""
+
+    tallies: Array  # by document and cut: the hits, the phrases returned and the gold phrases
+
+    @classmethod
+    def joined(cls, outcomes: list["Outcome"]) -> "Outcome":
+        return cls(np.concatenate([outcome.tallies for outcome in outcomes]))
+
+    def at(self, cut: int | str) -> Array:
+        return self.tallies[:, list(CUTS).index(str(cut))]
+
+    def scores(self, cut: int | str) -> Array:
+        """Precision, recall and F1."""
+        return 100 * measures(self.at(cut).sum(axis=0))
+
+    def f1(self, cut: int | str) -> float:
+        return float(self.scores(cut)[2])
+
+    def gain_over(self, other: "Outcome", cut: int | str) -> "Gain":
+        """By a paired bootstrap over the documents."""
+        size = len(self.tallies)
+        drawn = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), _RESAMPLES)
+        gains = 100 * (measures(drawn @ self.at(cut)) - measures(drawn @ other.at(cut)))[:, 2]
+        return Gain(self.f1(cut) - other.f1(cut), *np.percentile(gains, [2.5, 97.5]))
+
+
+@dataclass(frozen=True)
+class Gain:
+    f1: float
+    low: float  # of the 95% interval
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.f1:+.1f} [{self.low:+.1f}, {self.high:+.1f}]"
+
+
+class LabelledSet:
+    def __init__(self, documents: list[dict[str, Any]], present_only: bool = False) -> None:
+        self.documents = documents
+        self.batch = analyse([row.get("title") or "" for row in documents], [row["text"] for row in documents])
+        self.gold = gold_keys([row["keyphrases"] for row in documents], [row["stemmed"] for row in documents])
+        read = (to_document("", row, Columns(content="labelled")) for row in documents)
+        self._answers = [gold_answers(document)[present_only] for document in read]
+
+    @classmethod
+    def named(cls, *names: str, present_only: bool = False) -> "LabelledSet":
+        return cls([row for name in names for row in labelled(name)], present_only)
+
+    def run(self, method: Method, statistics: Statistics, top_k: int | None) -> Outcome:
+        context = Context(self.batch, method.candidates(self.batch, frozenset()), statistics)
+        results = keyphrase_lists(context, select(context, method, top_k))
+        phrases, offsets = results.flatten().field("phrase").to_pylist(), results.offsets.to_pylist()
+        spans = zip(offsets[:-1], offsets[1:], self._answers, strict=True)
+        return Outcome(np.array([tally(phrases[start:end], answers) for start, end, answers in spans], float))
