@@ -28,6 +28,13 @@ def offsets_of(lengths: Array | list[int]) -> Array:
     return offsets
 
 
+def read_only(array: Array) -> Array:
+    # Mapped arrays are read-only, and numba would compile a second time for writable ones.
+    view = np.asarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
 def owners(offsets: Array) -> Array:
     """For each item of a flat array, the list that it is in."""
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))

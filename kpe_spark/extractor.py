@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict, Unpack
 
 import pyarrow as pa
 
@@ -12,17 +12,34 @@ from kpe_spark.results import Keyphrase, from_row
 from kpe_spark.storage import PathLike
 
 
+class MethodSettings(TypedDict, total=False):
+    # Kim & Kan's systems
+    rules: str | Iterable[int | str] | None
+    features: str | Iterable[str] | None
+    classifier: str | None
+    # exemplar
+    relatedness: str | None
+    window: int | None
+    sigma: float | None
+    clustering: str | None
+    cluster_share: float | str | None
+    preference: str | None
+    cluster_units: str | None
+    frequent_words: str | None
+    seed: int | None
+
+
 class Extractor:
     """Finds the keyphrases of documents.
 
     Args:
         method: As `--method`. By default that of `model`, or else "ranker".
         top_k: The most phrases to return for a document, or "auto" for the method's own cut.
-        tables: Folders from `build-idf` and `build-titles`. The bundled table serves for a kind not given.
+        tables: Folders from the build commands. The bundled table serves for a kind not given.
         model: A folder from `train`, in place of the bundled model.
         stop_words: Words that no phrase may hold.
         stop_phrases: Phrases never to return, in any variant.
-        rules, features, classifier: Settings of Kim & Kan's methods, such as `rules=[1, 2, 5]` or `features="F1a,F2"`.
+        settings: The method's own, named as its flags: `rules=[1, 2, 5]`, `relatedness="pmi_c"`, `cluster_share=0.5`.
     """
 
     def __init__(
@@ -34,21 +51,10 @@ class Extractor:
         model: PathLike | None = None,
         stop_words: Iterable[str] | None = None,
         stop_phrases: Iterable[str] | None = None,
-        rules: str | Iterable[int | str] | None = None,
-        features: str | Iterable[str] | None = None,
-        classifier: str | None = None,
+        **settings: Unpack[MethodSettings],
     ) -> None:
-        self._pipeline = Pipeline.load(
-            method,
-            top_k,
-            _as_list(tables),
-            model,
-            _as_list(stop_words),
-            _as_list(stop_phrases),
-            rules=rules,
-            features=features,
-            classifier=classifier,
-        )
+        lists = _as_list(stop_words), _as_list(stop_phrases)
+        self._pipeline = Pipeline.load(method, top_k, _as_list(tables), model, *lists, **settings)
 
     def extract(self, text: str, title: str | None = None) -> list[Keyphrase]:
         """The keyphrases of one document, best first."""

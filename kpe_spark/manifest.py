@@ -10,7 +10,7 @@ from kpe_spark.storage import Location
 from kpe_spark.text.tokens import TOKENISER
 
 MANIFEST = "_manifest.json"
-FORMAT_VERSIONS = {"keyphrases": 1, "idf": 1, "titles": 1, "ngram-counts": 1, "model": 1}
+FORMAT_VERSIONS = {"keyphrases": 1, "idf": 1, "titles": 1, "ngram-counts": 1, "wikipedia": 1, "model": 1}
 
 Manifest: TypeAlias = dict[str, Any]
 

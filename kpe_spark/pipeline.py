@@ -75,7 +75,10 @@ class Pipeline:
         batch = analyse(titles, texts, self.stop_words)
         context = Context(batch, self.method.candidates(batch, self.stop_keys), self.statistics)
         keyphrases = keyphrase_lists(context, select(context, self.method, self.top_k))
-        return keyphrases, [[NOT_ENGLISH] if foreign else [] for foreign in seems_foreign(batch).tolist()]
+        warnings = [[NOT_ENGLISH] if foreign else [] for foreign in seems_foreign(batch).tolist()]
+        for document, warning in context.warnings:
+            warnings[document].append(warning)
+        return keyphrases, warnings
 
     def extract(self, documents: pa.Table | pa.RecordBatch) -> pa.Table:
         ids = string_column(documents, "id", numbers=True)

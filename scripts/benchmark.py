@@ -5,9 +5,11 @@ import os
 import statistics
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import yake_rust
+from experiments import wikipedia_tables
 from shared_data import as_table, labelled, print_row
 
 from kpe_spark import Extractor
@@ -19,13 +21,14 @@ Contender = Callable[[Documents], object]
 PEER = "yake-rust"
 
 
-def contenders() -> dict[str, Contender]:
+def contenders(wikipedia: Path) -> dict[str, Contender]:
     def ours(extractor: Extractor) -> Contender:
         return lambda documents: extractor.extract_batch(as_table(documents))
 
     yake = yake_rust.Yake(language="en")
     peer: Contender = lambda documents: [yake.get_n_best(whole_text(row), n=10) for row in documents]  # noqa: E731
-    return {PEER: peer} | {method: ours(Extractor(method)) for method in METHODS}
+    with_tables = {"exemplar, with Wikipedia tables": ours(Extractor("exemplar", tables=wikipedia))}
+    return {PEER: peer} | {method: ours(Extractor(method)) for method in METHODS} | with_tables
 
 
 def whole_text(document: dict[str, Any]) -> str:
@@ -49,21 +52,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     rounds = parser.parse_args().rounds
+    wikipedia = wikipedia_tables()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
-    runners = contenders()
+    runners = contenders(wikipedia)
     corpora = {
         "Abstracts": labelled("acm.train")[:18_000],
         "Papers": labelled("semeval2010.train") + labelled("semeval2010.test"),
     }
-    print_row("Documents", "Extractor", "MB/s, median", "Least to greatest", f"Times {PEER}", header=True)
+    print_row(
+        "Documents", "Extractor", "MB/s, median", "Least to greatest", "Documents/s", f"Times {PEER}", header=True
+    )
     for kind, documents in corpora.items():
+        mean_megabytes = statistics.mean(len(whole_text(document).encode()) for document in documents) / 1e6
         measured = rates(runners, documents, rounds)
         for name, values in measured.items():
             ratio = statistics.median(ours / peers for ours, peers in zip(values, measured[PEER], strict=True))
             spread = f"{min(values):.2f} to {max(values):.2f}"
-            print_row(kind, name, f"{statistics.median(values):.2f}", spread, f"{ratio:.1f}")
+            median = statistics.median(values)
+            print_row(kind, name, f"{median:.2f}", spread, f"{median / mean_megabytes:,.0f}", f"{ratio:.1f}")
 
 
 if __name__ == "__main__":

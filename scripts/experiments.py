@@ -1,10 +1,13 @@
 """Many settings over one labelled set, which is analysed once; and whether a difference between two is chance."""
 
+import subprocess
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from shared_data import labelled
+from shared_data import ROOT, data_path, labelled
 
 from kpe_spark.arrays import Array
 from kpe_spark.evaluation import CUTS, gold_answers, measures, tally
@@ -14,6 +17,7 @@ from kpe_spark.methods.selection import Method, select
 from kpe_spark.methods.training import gold_keys
 from kpe_spark.results import keyphrase_lists
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.tables.wikipedia import Pruning
 from kpe_spark.text.batch import analyse
 
 _RESAMPLES = 2000
@@ -75,3 +79,12 @@ class LabelledSet:
         phrases, offsets = results.flatten().field("phrase").to_pylist(), results.offsets.to_pylist()
         spans = zip(offsets[:-1], offsets[1:], self._answers, strict=True)
         return Outcome(np.array([tally(phrases[start:end], answers) for start, end, answers in spans], float))
+
+
+def wikipedia_tables(max_concepts: int = Pruning.max_concepts) -> Path:
+    """Of the shared articles. They are built in out/ on first use; delete them there after a change to the job."""
+    folder = ROOT / "out" / f"wikipedia-{max_concepts}"
+    if not folder.exists():
+        job = [sys.executable, ROOT / "jobs" / "build_wikipedia.py", data_path("wikipedia/articles")]
+        subprocess.run([*map(str, job), f"-o{folder}", f"--max-concepts={max_concepts}"], stdout=sys.stderr, check=True)
+    return folder

@@ -15,14 +15,17 @@ from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import Columns
 from kpe_spark.manifest import Manifest
+from kpe_spark.methods.catalogue import HULTH, Untrained
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
 from kpe_spark.methods.model_files import MODEL_FILE
 from kpe_spark.output import Output
 from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.spark.train import run_train
+from kpe_spark.spark.wikipedia import run_build_wikipedia
 from kpe_spark.tables.ngram_table import load_table
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.tables.wikipedia import FREQUENT_WORDS, Pruning, WikipediaFolder
 
 MIN_COUNT = 5
 TRAINING_SETS = ("inspec.train", "inspec.dev", "semeval2010.train", "duc.train")
@@ -47,10 +50,16 @@ def build_ranker(output: Output) -> None:
     _save_model(output, run_train(start_session("rebuild"), examples, output, Statistics(), labels_only=labels_only))
 
 
-def build_system(recipe: Recipe, output: Output) -> None:
-    _save_model(
-        output, run_train(start_session("rebuild"), _labelled("semeval2010.train"), output, Statistics(), recipe)
-    )
+def build_frequent_words(output: Output) -> None:
+    inputs = Inputs.find([data_path("wikipedia/articles")])
+    manifest = run_build_wikipedia(start_session("rebuild"), inputs, output, Pruning())
+    counts = WikipediaFolder(output.target, manifest).frequent_words().counts
+    np.savez_compressed(BUNDLED / f"{FREQUENT_WORDS}.npz", counts=counts.packed())
+    _save_manifest(FREQUENT_WORDS, manifest)
+
+
+def build_system(method: Recipe | Untrained, training_set: str, output: Output) -> None:
+    _save_model(output, run_train(start_session("rebuild"), _labelled(training_set), output, Statistics(), method))
 
 
 def _labelled(*names: str) -> Inputs:
@@ -75,7 +84,9 @@ PARTS: dict[str, Callable[[Output], None]] = {
     "idf": build_idf,
     "titles": build_titles,
     "ranker": build_ranker,
-    **{name: partial(build_system, recipe) for name, recipe in SYSTEMS.items()},
+    **{name: partial(build_system, recipe, "semeval2010.train") for name, recipe in SYSTEMS.items()},
+    "hulth": partial(build_system, HULTH, "inspec.train"),
+    FREQUENT_WORDS: build_frequent_words,
 }
 
 

@@ -13,9 +13,10 @@ from shared_data import labelled, print_row
 
 from kpe_spark.candidates.rules import RULES, select_candidates, with_alternations
 from kpe_spark.candidates.spans import MAX_WORDS
-from kpe_spark.features.kim_kan import FEATURES, Scale
+from kpe_spark.features.kim_kan import FEATURES
+from kpe_spark.features.scale import Scale
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.methods.kim_kan.classifiers import MAXENT, NAIVE_BAYES, WEIGHTING
+from kpe_spark.methods.classifiers import MAXENT, NAIVE_BAYES, WEIGHTING
 from kpe_spark.methods.kim_kan.method import KimKanLearner, section_weights, tally_sections
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
 from kpe_spark.methods.training import gold_keys

@@ -16,6 +16,7 @@ from kpe_spark.methods.catalogue import METHODS, TRAINABLE, to_train
 from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.tables.wikipedia import Pruning
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -64,6 +65,15 @@ def extract(
     rules: options.Rules = None,
     features: options.Features = None,
     classifier: options.Classifier = None,
+    relatedness: options.Relatedness = None,
+    window: options.Window = None,
+    sigma: options.Sigma = None,
+    clustering: options.Clustering = None,
+    cluster_share: options.ClusterShare = None,
+    preference: options.Preference = None,
+    cluster_units: options.ClusterUnits = None,
+    frequent_words: options.FrequentWords = None,
+    seed: options.Seed = None,
 ) -> None:
     """Find the keyphrases of each document."""
     destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
@@ -76,6 +86,15 @@ def extract(
         rules=rules,
         features=features,
         classifier=classifier,
+        relatedness=relatedness,
+        window=window,
+        sigma=sigma,
+        clustering=clustering,
+        cluster_share=cluster_share,
+        preference=preference,
+        cluster_units=cluster_units,
+        frequent_words=frequent_words,
+        seed=seed,
     )
     from kpe_spark.spark.extract import run_extract
 
@@ -133,6 +152,40 @@ def build_titles(
     with _spark("build-titles", master, verbose) as spark:
         manifest = run_build_table(spark, inputs, destination, min_count, max_words, partitions)
     summaries.print_table(destination.target, manifest)
+
+
+@app.command()
+def build_wikipedia(
+    paths: Annotated[
+        list[str], Argument(metavar="INPUT...", help="MediaWiki dumps, WikiExtractor's files, or any documents.")
+    ],
+    output: options.OutputFolder,
+    min_count: Annotated[
+        int, Option(min=1, metavar="N", help="Leave out terms, and adjacent pairs, that fewer articles hold.")
+    ] = Pruning.min_count,
+    max_concepts: Annotated[
+        int, Option(min=0, max=2**31 - 1, metavar="N", help="Sample longer concept vectors down to this; 0 keeps all.")
+    ] = Pruning.max_concepts,
+    frequent_rate: Annotated[
+        float, Option(min=1e-6, metavar="RATE", help="A word is frequent above this many in a million terms.")
+    ] = Pruning.frequent_rate,
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = "text",
+    overwrite: options.Overwrite = False,
+    master: options.Master = None,
+    partitions: options.Partitions = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Build concept vectors, PMI and NGD tables and the frequent-word list, for the method exemplar."""
+    destination = Output.checked(output, overwrite, paths)
+    inputs = Inputs.of_articles(paths, Columns(id_column, title_column, text_column), destination.target)
+    pruning = Pruning(min_count, max_concepts, frequent_rate)
+    from kpe_spark.spark.wikipedia import run_build_wikipedia
+
+    with _spark("build-wikipedia", master, verbose) as spark:
+        manifest = run_build_wikipedia(spark, inputs, destination, pruning, partitions)
+    summaries.print_wikipedia(destination.target, manifest)
 
 
 @app.command()

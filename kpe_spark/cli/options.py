@@ -1,11 +1,14 @@
 """The arguments and flags that commands share."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from kpe_spark.methods.kim_kan.classifiers import CLASSIFIERS
+from kpe_spark.methods.classifiers import CLASSIFIERS
+from kpe_spark.methods.exemplar import settings as exemplar
+from kpe_spark.methods.exemplar.clustering import PREFERENCES
 
 
 class FileFormat(StrEnum):
@@ -27,7 +30,7 @@ OutputFolder = Annotated[str, Option("--output", "-o", metavar="DIR", help="The 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier output, once this job has succeeded.")]
 Tables = Annotated[
     list[str] | None,
-    Option(metavar="DIR", help="A folder from build-idf or build-titles; repeatable.", show_default="bundled"),
+    Option(metavar="DIR", help="A folder from one of the build commands; repeatable.", show_default="bundled"),
 ]
 IdColumn = Annotated[str, Option(metavar="NAME", help="The column with each document's id.")]
 TitleColumn = Annotated[
@@ -43,11 +46,31 @@ Partitions = Annotated[
 Verbose = Annotated[bool, Option("--verbose", help="Show Spark's log, and its errors in full.")]
 
 
-def _setting(panel: str, metavar: str, help: str) -> Any:
-    return Option(metavar=metavar, help=help, show_default="the method's", rich_help_panel=f"Settings of {panel}")
+def _setting(panel: str, metavar: str, help: str, default: object = "the method's") -> Any:
+    return Option(metavar=metavar, help=help, show_default=str(default), rich_help_panel=f"Settings of {panel}")
 
 
 _KIM_KAN = "Kim & Kan's methods"
 Rules = Annotated[str | None, _setting(_KIM_KAN, "LIST", "Candidate selection rules, such as 1,2,5,6.")]
 Features = Annotated[str | None, _setting(_KIM_KAN, "LIST", "Features by the paper's names, such as F1a,F2,F4.")]
 Classifier = Annotated[str | None, _setting(_KIM_KAN, "NAME", f"One of {', '.join(CLASSIFIERS)}.")]
+
+
+def _choice(help: str, choices: Iterable[str], default: str) -> Any:
+    return _setting("exemplar", "NAME", f"{help}: {', '.join(choices)}.", default)
+
+
+_DEFAULT = exemplar.Settings()
+Relatedness = Annotated[
+    str | None, _choice("Of terms; or cooccurrence+MEASURE", exemplar.RELATEDNESS, "euc with tables, or cooccurrence")
+]
+Window = Annotated[int | None, _setting("exemplar", "N", "Of co-occurrence, from 2 to 10 words.", _DEFAULT.window)]
+Sigma = Annotated[float | None, _setting("exemplar", "X", "Turns euc and ngd into similarities.", "their median")]
+Clustering = Annotated[str | None, _choice("The algorithm", exemplar.CLUSTERINGS, _DEFAULT.clustering)]
+ClusterShare = Annotated[str | None, _setting("exemplar", "SHARE", "Clusters, as a share of the terms.", "2/3")]
+Preference = Annotated[str | None, _choice("Of affinity propagation", PREFERENCES, _DEFAULT.preference)]
+ClusterUnits = Annotated[str | None, _choice("What is clustered", exemplar.UNITS, _DEFAULT.cluster_units)]
+FrequentWords = Annotated[
+    str | None, _choice("For frequent single words", exemplar.FREQUENT_WORDS, _DEFAULT.frequent_words)
+]
+Seed = Annotated[int | None, _setting("exemplar", "N", "Of the clustering's random numbers.", _DEFAULT.seed)]

@@ -42,6 +42,14 @@ def print_table(folder: Location, manifest: Manifest) -> None:
     print(f"{counts['ngrams']:,} n-grams {kept}.")
 
 
+def print_wikipedia(folder: Location, manifest: Manifest) -> None:
+    counts = manifest["counts"]
+    _print_counts(folder, counts, "articles", f"{counts['written']:,} counted")
+    if counts["left_out"]:
+        print(f"{counts['left_out']:,} other pages were left out: redirects, other namespaces and pages with no text.")
+    print(f"{counts['terms']:,} terms, {counts['pairs']:,} pairs and {counts['frequent_words']:,} frequent words.")
+
+
 def print_model(folder: Location, manifest: Manifest) -> None:
     counts = manifest["counts"]
     _print_counts(folder, counts, "documents", f"{counts['written']:,} usable")

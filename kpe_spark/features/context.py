@@ -1,7 +1,7 @@
 """What features are computed from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
@@ -22,6 +22,7 @@ class Context:
     batch: Batch
     candidates: Candidates
     statistics: Statistics
+    warnings: list[tuple[int, str]] = field(default_factory=list, kw_only=True)  # a method's, by document
 
     @cached_property
     def document_length(self) -> Array:

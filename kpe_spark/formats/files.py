@@ -41,7 +41,7 @@ class InputFile:
     size: int
     start: int = 0
     end: int | None = None
-    default_format: str | None = None  # for a name that does not tell
+    found_format: str | None = None  # where the name does not tell
 
     @property
     def compression(self) -> str | None:
@@ -51,7 +51,7 @@ class InputFile:
     @property
     def format(self) -> str | None:
         name = self.name.lower().removesuffix(self.compression or "")
-        found = FORMATS.get(posixpath.splitext(name)[1], self.default_format)
+        found = self.found_format or FORMATS.get(posixpath.splitext(name)[1])
         return None if found == "parquet" and self.compression else found
 
     @property
@@ -71,28 +71,26 @@ class InputFile:
         return [replace(self, start=start, end=start + SPLIT_BYTES) for start in range(0, self.size, SPLIT_BYTES)]
 
 
-def list_files(
-    inputs: Sequence[PathLike], output: Location | None = None, default_format: str | None = None
-) -> list[InputFile]:
+def list_files(inputs: Sequence[PathLike], output: Location | None = None, any_name: bool = False) -> list[InputFile]:
     """Each file of the inputs once. A job's own `output` is left out, in case it lies in an input folder."""
     files: dict[Location, InputFile] = {}
     for root in map(Location.of, inputs):
         try:
-            found = _in_folder(root.resolved(), output) if root.is_folder() else [_named_file(root, default_format)]
+            found = _in_folder(root.resolved(), output) if root.is_folder() else [_named_file(root, any_name)]
         except OSError as error:
             raise InputError(f"Cannot list {root}: {error}") from error
         for file in found:
-            files.setdefault(file.location, replace(file, default_format=default_format))
-    if not any(file.format for file in files.values()):
+            files.setdefault(file.location, file)
+    if not any(file.format or any_name for file in files.values()):
         raise InputError(f"There are no {', '.join(FORMATS)} files in {', '.join(map(str, inputs))}.")
     return list(files.values())
 
 
-def _named_file(location: Location, default_format: str | None) -> InputFile:
+def _named_file(location: Location, any_name: bool) -> InputFile:
     if not location.exists():
         raise InputError(f"{location} does not exist.")
     file = InputFile(location.resolved(), location.name, location.info().size or 0)
-    if not file.format and not default_format:
+    if not file.format and not any_name:
         raise InputError(f"{location} is not of a type that kpe reads: {', '.join(FORMATS)}.")
     return file
 

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from kpe_spark.formats.files import FORMATS, READ_ERRORS, InputFile
 from kpe_spark.formats.records import LABELS_COLUMN, NOT_UTF8, TOO_LONG, Columns, Document, Unreadable, to_document
+from kpe_spark.formats.wikipedia import EXTRACTED, extracted_pages
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 _MOST_BYTES = 6 * MAX_DOCUMENT_LENGTH  # JSON spells a character in up to six
@@ -21,6 +22,8 @@ def read_documents(file: InputFile, columns: Columns) -> Iterator[Document]:
     if file.format == "text" and not columns.by_line:
         yield _text_file(file, columns)
         return
+    if file.format == EXTRACTED:  # its columns have no other names
+        columns = Columns()
     wanted = (columns.id, columns.title_or_default, columns.text, LABELS_COLUMN, "stemmed")
     for source, record in read_records(file, wanted, line_column=columns.title_or_default):
         yield to_document(source, record, columns)
@@ -36,6 +39,8 @@ def read_records(file: InputFile, wanted: Collection[str], line_column: str = "t
             records = ((at, _parse_json(line) if isinstance(line, str) else line) for at, line in _lines(file))
         elif file.format == "text":
             records = ((at, {line_column: line} if isinstance(line, str) else line) for at, line in _lines(file))
+        elif file.format == EXTRACTED:
+            records = extracted_pages(_lines(file))
         else:
             records = iter([(str(file.location), Unreadable(f"not of a type that kpe reads: {', '.join(FORMATS)}"))])
         for source, record in records:

@@ -1,24 +1,32 @@
 """The methods by name, each with its model and its own settings."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from kpe_spark.errors import SettingsError
+from kpe_spark.methods.exemplar import settings as exemplar_settings
+from kpe_spark.methods.exemplar.method import Exemplar
+from kpe_spark.methods.hulth import Hulth
 from kpe_spark.methods.kim_kan import recipes
 from kpe_spark.methods.kim_kan.method import KimKan
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
 from kpe_spark.methods.model_files import UnknownToThisRelease, bundled_model, opened_model
 from kpe_spark.methods.ranker import Ranker, RankerModel
 from kpe_spark.methods.selection import Method
+from kpe_spark.methods.textrank import TextRank
 from kpe_spark.methods.tfidf import Tfidf
 from kpe_spark.storage import Location, PathLike
 from kpe_spark.tables.ngram_table import NGRAM_COUNTS
 from kpe_spark.tables.statistics import Statistics
 
-TRAINABLE = ("ranker", *SYSTEMS)
-METHODS = (*TRAINABLE, "tfidf")
+TRAINABLE = ("ranker", *SYSTEMS, "hulth")
+METHODS = (*TRAINABLE, "exemplar", "textrank", "tfidf")
 
-_OWN_SETTINGS: dict[str, Collection[str]] = dict.fromkeys(SYSTEMS, recipes.SETTINGS)
+_OWN_SETTINGS: dict[str, Collection[str]] = {
+    **dict.fromkeys(SYSTEMS, recipes.SETTINGS),
+    "exemplar": exemplar_settings.SETTINGS,
+}
 
 
 def load_method(
@@ -42,7 +50,12 @@ def load_method(
     if name == "tfidf":
         only_counts = statistics.given(NGRAM_COUNTS) and not statistics.given("idf")
         return Tfidf((NGRAM_COUNTS if only_counts else "idf",)), {"method": name}
-    return own or Ranker(), {"method": name}
+    if name == "exemplar":
+        chosen = exemplar_settings.Settings.of(_given(settings), statistics.wikipedia is not None)
+        return Exemplar.of(chosen, statistics.wikipedia), {"method": name} | asdict(chosen)
+    if name == "textrank":
+        return TextRank(), {"method": name}
+    return own or (Hulth.of(bundled_model(name)) if name == "hulth" else Ranker()), {"method": name}
 
 
 class Untrained(NamedTuple):
@@ -52,14 +65,14 @@ class Untrained(NamedTuple):
     table_kinds: tuple[str, ...]
 
 
-RANKER = Untrained("ranker", Ranker.table_kinds)
+RANKER, HULTH = Untrained("ranker", Ranker.table_kinds), Untrained("hulth", Hulth.table_kinds)
 
 
 def to_train(name: str | None, settings: Mapping[str, Any]) -> Recipe | Untrained:
     name = _checked(name, settings)
     if name not in TRAINABLE:
         raise SettingsError(f"Only {', '.join(TRAINABLE)} can be trained, not {name}.")
-    return SYSTEMS[name].changed(**_given(settings)) if name in SYSTEMS else RANKER
+    return SYSTEMS[name].changed(**_given(settings)) if name in SYSTEMS else HULTH if name == "hulth" else RANKER
 
 
 def _given(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -75,7 +88,8 @@ def _checked(name: str | None, settings: Mapping[str, Any]) -> str:
         raise SettingsError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
     for setting in sorted(given.keys() - set(_OWN_SETTINGS.get(name, ()))):
         takers = ", ".join(method for method, own in _OWN_SETTINGS.items() if setting in own)
-        raise SettingsError(f"Method {name} has no setting '{setting.replace('_', '-')}'; that is for {takers}.")
+        advice = f"; that is for {takers}" if takers else ""
+        raise SettingsError(f"Method {name} has no setting '{setting.replace('_', '-')}'{advice}.")
     return name
 
 
@@ -84,4 +98,6 @@ def _load_model(folder: Location) -> tuple[str, Method]:
         name = stored.settings["method"]
         if name not in TRAINABLE:
             raise UnknownToThisRelease(f"the method {name}")
-        return name, KimKan.of(stored) if name in SYSTEMS else Ranker(RankerModel.of(stored))
+        if name == "ranker":
+            return name, Ranker(RankerModel.of(stored))
+        return name, Hulth.of(stored) if name == "hulth" else KimKan.of(stored)

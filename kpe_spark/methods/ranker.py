@@ -12,6 +12,7 @@ from kpe_spark.features.familiarity import DocumentKeys, KeyphraseCounts
 from kpe_spark.features.matrix import feature_matrix, feature_names
 from kpe_spark.methods.model_files import StoredModel, UnknownToThisRelease, bundled_model
 from kpe_spark.methods.network import fit_layers, fit_together, probabilities
+from kpe_spark.methods.selection import best_expected_f1
 from kpe_spark.methods.training import Labelled
 from kpe_spark.tables.lookup import Lookup
 from kpe_spark.tables.statistics import Statistics
@@ -66,9 +67,7 @@ class Ranker:
         return probabilities(model.layers, features)
 
     def cut(self, ranked_scores: Array) -> int:
-        """As many phrases as give the best F1 to be expected."""
-        expected_hits = np.cumsum(ranked_scores)
-        return int(np.argmax(expected_hits / (np.arange(1, len(ranked_scores) + 1) + expected_hits[-1]))) + 1
+        return best_expected_f1(ranked_scores)
 
 
 @dataclass(frozen=True)

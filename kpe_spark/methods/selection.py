@@ -4,13 +4,14 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from kpe_spark.arrays import Array, offsets_of, ranges
+from kpe_spark.arrays import Array, group_sums, offsets_of, ranges
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.methods.model_files import StoredModel
 from kpe_spark.text.batch import Batch
 
+LEFT_OUT = -np.inf  # the score of a candidate that is no result, however few the others
 _SORTED_BY_INSERTION = 64
 
 
@@ -45,7 +46,7 @@ def select(context: Context, method: Method, top_k: int | None) -> Selection:
     wanted, threshold = _thresholds(scores, candidates.offsets, method, top_k)
 
     # Keys become strings only for those that reach their document's threshold.
-    finalist = np.flatnonzero(scores >= threshold[candidates.document])
+    finalist = np.flatnonzero((scores >= threshold[candidates.document]) & (scores > LEFT_OUT))
     document = candidates.document[finalist]
     keys = np.array(candidates.keys(context.batch, finalist), object)
     order = np.lexsort((-scores[finalist], document))
@@ -55,14 +56,20 @@ def select(context: Context, method: Method, top_k: int | None) -> Selection:
     return Selection(offsets_of(wanted), finalist[order], scores[finalist[order]], keys[order])
 
 
+def best_expected_f1(ranked_probabilities: Array) -> int:
+    """The number of phrases that gives the best F1 to be expected."""
+    expected_hits = np.cumsum(ranked_probabilities)
+    return int(np.argmax(expected_hits / (np.arange(1, len(expected_hits) + 1) + expected_hits[-1]))) + 1
+
+
 def _thresholds(scores: Array, offsets: Array, method: Method, top_k: int | None) -> tuple[Array, Array]:
     """For each document, how many to return and the score of the last of them."""
-    wanted, threshold = np.diff(offsets), np.zeros(len(offsets) - 1)
+    wanted, threshold = group_sums(scores > LEFT_OUT, offsets), np.zeros(len(offsets) - 1)
     if top_k is not None and top_k <= _SORTED_BY_INSERTION:
         _kth_best(scores, offsets, np.empty(top_k), threshold)
         return np.minimum(wanted, top_k), threshold
     for document in np.flatnonzero(wanted):
-        ranked = np.sort(scores[offsets[document] : offsets[document + 1]])[::-1]
+        ranked = np.sort(scores[offsets[document] : offsets[document + 1]])[::-1][: wanted[document]]
         wanted[document] = method.cut(ranked) if top_k is None else min(top_k, len(ranked))
         threshold[document] = ranked[wanted[document] - 1]
     return wanted, threshold

@@ -13,7 +13,7 @@ from kpe_spark.manifest import Manifest, new_manifest
 from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
-from kpe_spark.spark.frames import literal_uri, map_batches
+from kpe_spark.spark.frames import map_batches, stored
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
@@ -74,13 +74,11 @@ def run_extract(
     with output.staging() as staging:
         # Results and rejects are two writes. Storing the outcomes first keeps the extraction from running twice.
         begin_step(spark, "extracting keyphrases")
-        found = extract_keyphrases(read_inputs(spark, inputs, partitions), pipeline)
-        found.write.parquet(staging.scratch.uri)
-        stored = spark.read.schema(found.schema).parquet(literal_uri(staging.scratch))
+        found = stored(extract_keyphrases(read_inputs(spark, inputs, partitions), pipeline), staging.scratch)
 
         begin_step(spark, "writing results")
-        counts = write_rejects(stored, staging.folder)
-        written, warned = _write_results(accepted(stored).select(RESULT_SCHEMA.names), staging.folder, file_format)
+        counts = write_rejects(found, staging.folder)
+        written, warned = _write_results(accepted(found).select(RESULT_SCHEMA.names), staging.folder, file_format)
         if written != counts["written"]:
             raise KpeError(
                 f"{counts['written']:,} documents were extracted but {written:,} written; nothing is published."

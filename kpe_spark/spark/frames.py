@@ -25,3 +25,9 @@ def map_batches(
 def literal_uri(location: Location) -> str:
     """Spark's readers take every path for a glob."""
     return location.prefix + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", location.path)
+
+
+def stored(frame: DataFrame, scratch: Location) -> DataFrame:
+    """`frame`, computed once and read back, for work that several steps need."""
+    frame.write.parquet(scratch.uri)
+    return frame.sparkSession.read.schema(frame.schema).parquet(literal_uri(scratch))

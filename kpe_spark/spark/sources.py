@@ -85,15 +85,15 @@ def _read_in_python(spark: SparkSession, tasks: list[list[InputFile]], columns: 
                 documents.append(document)
                 size += document.length + _ROW_COST
                 if size >= _BATCH_BYTES:
-                    yield _as_batch(documents)
+                    yield as_batch(documents)
                     documents, size = [], 0
         if documents:
-            yield _as_batch(documents)
+            yield as_batch(documents)
 
     return map_batches(spark.range(len(tasks), numPartitions=len(tasks)), read, DOCUMENT_SCHEMA)
 
 
-def _as_batch(documents: Sequence[Document]) -> pa.RecordBatch:
+def as_batch(documents: Sequence[Document]) -> pa.RecordBatch:
     return pa.record_batch([list(column) for column in zip(*documents, strict=True)], schema=DOCUMENT_SCHEMA)
 
 

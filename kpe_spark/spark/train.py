@@ -14,7 +14,8 @@ from kpe_spark.features.familiarity import MIN_COUNT, entries
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.manifest import Manifest, new_manifest
-from kpe_spark.methods.catalogue import RANKER, Untrained
+from kpe_spark.methods.catalogue import HULTH, RANKER, Untrained
+from kpe_spark.methods.hulth import HulthLearner
 from kpe_spark.methods.kim_kan.method import KimKanLearner, section_weights, tally_sections
 from kpe_spark.methods.kim_kan.recipes import Recipe
 from kpe_spark.methods.model_files import MODEL_FILE
@@ -105,6 +106,8 @@ def run_train(
         learner: Learner
         if isinstance(method, Recipe):
             learner = KimKanLearner(method, section_weights(section_tally(documents, method.rules)))
+        elif method == HULTH:
+            learner = HulthLearner()
         else:
             labelled = unspread.unionByName(read_inputs(spark, labels_only, spread=False)) if labels_only else unspread
             learner = RankerLearner(keyphrase_counts(accepted(labelled)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kpe_spark.arrays import Array, offsets_of
+from kpe_spark.arrays import Array, offsets_of, read_only
 from kpe_spark.compiled import kernel
 
 # Stored lookups keep only this many leading bits of a hash. In a million keys, one miss in a million is a false hit.
@@ -37,7 +37,7 @@ class Lookup:
         """The count of each hash, or 0."""
         found = np.zeros(len(hashes), np.float32)
         shift = np.uint64(65 - (len(self.buckets) - 1).bit_length())
-        arrays = (_read_only(array) for array in (self.hashes, self.counts, self.buckets))
+        arrays = (read_only(array) for array in (self.hashes, self.counts, self.buckets))
         _look_up(hashes & _mask(self.hash_bits), shift, found, *arrays)
         return found
 
@@ -55,13 +55,6 @@ class Lookup:
 
 def _mask(bits: int) -> np.uint64:
     return np.uint64((1 << 64) - (1 << (64 - bits)))
-
-
-def _read_only(array: Array) -> Array:
-    # Mapped arrays are read-only, and numba would compile a second time for writable ones.
-    view = np.asarray(array).view()
-    view.flags.writeable = False
-    return view
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Tables from `build-idf` and `build-titles`, loaded for look-up."""
 
 import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -38,16 +39,21 @@ class NgramTable:
         return cls(manifest["kind"], df, *numbers, fingerprint(df.hashes, df.counts, repr(numbers).encode()))
 
 
-def load_table(folder: Location) -> NgramTable:
-    manifest = read_manifest(folder, KINDS)
+def parquet_batches(folder: Location, columns: Sequence[str], size: int = 65_536) -> Iterator[pa.RecordBatch]:
+    for entry in folder.entries():
+        if entry.path.endswith(".parquet"):
+            with folder.at(entry.path).open() as file:
+                for rows in pq.ParquetFile(file).iter_batches(size, columns=columns):
+                    yield rows.select(columns)
+
+
+def load_table(folder: Location, manifest: Manifest | None = None) -> NgramTable:
+    manifest = manifest or read_manifest(folder, KINDS)
     hashes, counts = [np.empty(0, np.uint64)], [np.empty(0, np.float32)]
     try:
-        for entry in folder.entries():
-            if entry.path.endswith(".parquet"):
-                with folder.at(entry.path).open() as file:
-                    for rows in pq.ParquetFile(file).iter_batches(columns=["ngram", "df"]):
-                        hashes.append(hash_texts(rows["ngram"].to_pylist()))
-                        counts.append(rows["df"].to_numpy().astype(np.float32))
+        for rows in parquet_batches(folder, ["ngram", "df"]):
+            hashes.append(hash_texts(rows["ngram"].to_pylist()))
+            counts.append(rows["df"].to_numpy().astype(np.float32))
         table = NgramTable.of(manifest, Lookup.of(np.concatenate(hashes), np.concatenate(counts)))
         expected = manifest["counts"]["ngrams"]
     except (pa.ArrowException, OSError, KeyError) as error:

@@ -8,8 +8,10 @@ import numpy as np
 
 from kpe_spark.arrays import Array
 from kpe_spark.errors import SettingsError
+from kpe_spark.manifest import read_manifest
 from kpe_spark.storage import Location, PathLike
 from kpe_spark.tables.ngram_table import KINDS, NGRAM_COUNTS, NgramTable, bundled_table, load_table
+from kpe_spark.tables.wikipedia import WIKIPEDIA, WikipediaFolder, bundled_fingerprint
 
 # How far a user's table moves the bundled counts, which are those that models know. Chosen on dev data.
 _WEIGHT = np.float32(0.15)
@@ -18,15 +20,17 @@ _PRIOR_COUNT = np.float32(3)
 
 @dataclass(frozen=True)
 class Statistics:
-    own: tuple[NgramTable, ...] = ()
+    own: tuple[NgramTable | WikipediaFolder, ...] = ()
 
     @classmethod
     def load(cls, folders: Iterable[PathLike]) -> "Statistics":
-        own = tuple(load_table(Location.of(folder)) for folder in folders)
-        for kind in KINDS:
-            if sum(table.kind == kind for table in own) > 1:
+        own: dict[str, NgramTable | WikipediaFolder] = {}
+        for folder in map(Location.of, folders):
+            manifest = read_manifest(folder, (*KINDS, WIKIPEDIA))
+            if (kind := manifest["kind"]) in own:
                 raise SettingsError(f"Two '{kind}' tables were given; a run takes at most one of each kind.")
-        return cls(own)
+            own[kind] = WikipediaFolder(folder, manifest) if kind == WIKIPEDIA else load_table(folder, manifest)
+        return cls(tuple(own.values()))
 
     def read_by(self, method: str, kinds: Collection[str]) -> "Statistics":
         """The tables that a method reads, with a warning for each that it would leave unread or miss."""
@@ -41,14 +45,21 @@ class Statistics:
         return Statistics(tuple(table for table in self.own if table.kind in kinds))
 
     def given(self, kind: str) -> NgramTable | None:
-        return next((table for table in self.own if table.kind == kind), None)
+        return next((table for table in self.own if isinstance(table, NgramTable) and table.kind == kind), None)
+
+    @property
+    def wikipedia(self) -> WikipediaFolder | None:
+        return next((table for table in self.own if isinstance(table, WikipediaFolder)), None)
 
     def table(self, kind: str) -> NgramTable:
         """The user's table of this kind, or else the bundled one."""
         return self.given(kind) or bundled_table("idf" if kind == NGRAM_COUNTS else kind)
 
-    def fingerprints(self, kinds: Iterable[str]) -> dict[str, str]:
-        return {kind: self.table(kind).fingerprint for kind in kinds}
+    def fingerprints(self, kinds: Collection[str]) -> dict[str, str]:
+        found = {kind: self.table(kind).fingerprint for kind in kinds if kind != WIKIPEDIA}
+        if WIKIPEDIA in kinds:
+            found[WIKIPEDIA] = self.wikipedia.fingerprint if self.wikipedia else bundled_fingerprint()
+        return found
 
     def scaled_df(self, kind: str, key_hash: Array, words: Array | int = 1) -> Array:
         """Document frequencies on the scale of the bundled table, whatever the size of the user's corpus.

@@ -8,9 +8,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import CategoricalNB
 
 from kpe_spark import Extractor, InputError, SettingsError
-from kpe_spark.features.kim_kan import Scale
-from kpe_spark.methods.kim_kan.classifiers import Bins, fit_classifier, simple_weighting
-from kpe_spark.methods.kim_kan.discretise import decile_cuts, entropy_cuts
+from kpe_spark.features.scale import Scale
+from kpe_spark.methods.classifiers import Bins, fit_classifier, simple_weighting
+from kpe_spark.methods.discretise import decile_cuts, entropy_cuts
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS
 from kpe_spark.methods.model_files import bundled_model
 from tests.support import PAPER, write_table

@@ -1,7 +1,6 @@
 """Kim & Kan's features, by their names in the paper. Each is one function, in a file for its section of the paper."""
 
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +11,7 @@ from kpe_spark.features.kim_kan import form
 from kpe_spark.features.kim_kan import keyphrase_cohesion as keyphrase
 from kpe_spark.features.kim_kan import term_cohesion as term
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
-
-
-class Scale(Enum):
-    """What a feature's values mean, which a classifier with no labels must be told."""
-
-    RISING = auto()  # more is better
-    FALLING = auto()
-    CATEGORY = auto()
+from kpe_spark.features.scale import Scale
 
 
 class Feature(NamedTuple):

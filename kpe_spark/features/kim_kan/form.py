@@ -6,12 +6,11 @@ import numpy as np
 
 from kpe_spark.arrays import Array, group_sums
 from kpe_spark.features.kim_kan.evidence import Evidence
+from kpe_spark.features.scale import sequence_category
 from kpe_spark.text.acronyms import defined_acronyms
 from kpe_spark.text.english.lexicon import SUFFIXES
 
 _SUFFIX = re.compile(rf".{{2,}}?(?:{'|'.join(f'({spellings})' for spellings in SUFFIXES)})s?")
-_BASE = 27  # more than the tags, and than the suffixes
-_MODULUS = (1 << 24) - 3  # float32 holds whole numbers up to here; sequences of up to five are below it
 
 
 def f10(e: Evidence) -> Array:
@@ -42,10 +41,5 @@ def f13(e: Evidence) -> Array:
 
 
 def _sequence(e: Evidence, of_token: Array) -> Array:
-    """The values of the tokens of a candidate's first exact match, as the digits of one number."""
-    first, length, _, _ = e.candidates.first_exact
-    code = np.zeros(len(first), np.int64)
-    for place in range(length.max(initial=0)):
-        longer = length > place
-        code[longer] = (code[longer] * _BASE + of_token[first[longer] + place] + 1) % _MODULUS
-    return code
+    exact = e.candidates.first_exact
+    return sequence_category(of_token, exact.first, exact.length)

@@ -10,9 +10,9 @@ from kpe_spark.candidates.rules import RuleCandidates, select_candidates, with_a
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import DocumentKeys
-from kpe_spark.features.kim_kan import FEATURES, Scale, feature_matrix
+from kpe_spark.features.kim_kan import FEATURES, feature_matrix
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
-from kpe_spark.methods.kim_kan.classifiers import WEIGHTING, Bins, LogOdds, fit_classifier, simple_weighting
+from kpe_spark.methods.classifiers import WEIGHTING, LogOdds, fit_classifier, simple_weighting
 from kpe_spark.methods.kim_kan.recipes import SETTINGS, SYSTEMS, Recipe
 from kpe_spark.methods.model_files import StoredModel, UnknownToThisRelease
 from kpe_spark.methods.training import Labelled
@@ -36,20 +36,12 @@ class KimKan:
             raise UnknownToThisRelease(f"the feature {unknown[0]}")
         recipe = SYSTEMS[settings["method"]].changed(*(settings[name] for name in SETTINGS))
         section_weights = arrays["section_weights"].reshape(len(KEY_SECTIONS))
-        if recipe.classifier == WEIGHTING:
-            return cls(recipe, section_weights, None)
-        if sum(name.startswith("edges_") for name in arrays) != len(recipe.scales):
-            raise ValueError("its bins do not fit its features")
-        bins = tuple(Bins(arrays[f"edges_{at}"], scale is Scale.CATEGORY) for at, scale in enumerate(recipe.scales))
-        weights = tuple(arrays[f"weights_{at}"].reshape(len(column)) for at, column in enumerate(bins))
-        return cls(recipe, section_weights, LogOdds(bins, weights, arrays["bias"].item()))
+        return cls(
+            recipe, section_weights, None if recipe.classifier == WEIGHTING else LogOdds.of(arrays, recipe.scales)
+        )
 
     def stored(self) -> StoredModel:
-        arrays = {"section_weights": self.section_weights}
-        if self.log_odds:
-            arrays["bias"] = np.array(self.log_odds.bias)
-            for at, (bins, weights) in enumerate(zip(self.log_odds.bins, self.log_odds.weights, strict=True)):
-                arrays |= {f"edges_{at}": bins.edges, f"weights_{at}": weights}
+        arrays = {"section_weights": self.section_weights} | (self.log_odds.arrays() if self.log_odds else {})
         return StoredModel(self.recipe.settings(), arrays)
 
     def changed(self, **settings: Any) -> "KimKan":

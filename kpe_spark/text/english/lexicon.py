@@ -34,6 +34,20 @@ STOP_WORDS = PREPOSITIONS | _words("""
     e.g. i.e. e.g i.e eg ie cf viz respectively namely using according including regarding concerning
 """)
 
+# Adjectives that point to a thing, or judge it, and do not say what kind it is.
+VAGUE_ADJECTIVES = _words("""
+    new novel recent latest current present previous prior past earlier future next last first second third former
+    latter following subsequent further additional existing modern traditional conventional classic original emerging
+    different various certain particular specific similar distinct separate respective corresponding related relevant
+    given proposed presented obtained developed derived chosen specified required desired resulting resultant called
+    so-called known well-known well-established underlying actual entire whole overall typical usual alternative
+    main major minor key basic essential important significant considerable substantial remarkable interesting
+    good better best great greater larger smaller wider broader excellent poor superior improved satisfactory
+    successful useful valuable promising powerful popular widespread efficient effective practical realistic
+    simple simpler easy straightforward difficult complicated sophisticated brief detailed extensive comprehensive
+    preliminary possible potential available appropriate suitable proper reasonable serious little enough numerous
+""")
+
 # Stop words that are names when they stand in capitals among lower-case words: IT, WHO, vitamin A.
 ALSO_ACRONYMS = _words("a am as can eg ie is it us who")
 

@@ -1,4 +1,4 @@
-"""Kim & Kan's classifiers: Naive Bayes and maximum entropy over discretised features, and simple weighting."""
+"""Naive Bayes and maximum entropy over discretised features, and simple weighting."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kpe_spark.arrays import Array, group_maxima
-from kpe_spark.features.kim_kan import Scale
-from kpe_spark.methods.kim_kan.discretise import decile_cuts, entropy_cuts
+from kpe_spark.features.scale import Scale
+from kpe_spark.methods.discretise import decile_cuts, entropy_cuts
 
 CLASSIFIERS = NAIVE_BAYES, MAXENT, WEIGHTING = ("naive-bayes", "maxent", "weighting")
 
@@ -44,6 +44,20 @@ class LogOdds:
     bins: tuple[Bins, ...]
     weights: tuple[Array, ...]
     bias: float
+
+    @classmethod
+    def of(cls, arrays: dict[str, Array], scales: Sequence[Scale]) -> "LogOdds":
+        if sum(name.startswith("edges_") for name in arrays) != len(scales):
+            raise ValueError("its bins do not fit its features")
+        bins = tuple(Bins(arrays[f"edges_{at}"], scale is Scale.CATEGORY) for at, scale in enumerate(scales))
+        weights = tuple(arrays[f"weights_{at}"].reshape(len(column)) for at, column in enumerate(bins))
+        return cls(bins, weights, arrays["bias"].item())
+
+    def arrays(self) -> dict[str, Array]:
+        arrays = {"bias": np.array(self.bias)}
+        for at, (bins, weights) in enumerate(zip(self.bins, self.weights, strict=True)):
+            arrays |= {f"edges_{at}": bins.edges, f"weights_{at}": weights}
+        return arrays
 
     def __call__(self, features: Array) -> Array:
         total = np.full(features.shape[1], self.bias)

@@ -1,0 +1,49 @@
+"""Candidates that are whole runs of tokens, such as Liu et al.'s noun groups."""
+
+import numpy as np
+
+from kpe_spark.arrays import Array, number_distinct
+from kpe_spark.candidates.noun_phrases import ADJECTIVE, NOUN, word_classes
+from kpe_spark.candidates.phrases import Candidates, group_occurrences
+from kpe_spark.candidates.spans import span_hashes
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.english.lexicon import VAGUE_ADJECTIVES
+from kpe_spark.text.keys import sorted_key_hashes
+from kpe_spark.text.words import is_member
+
+LONGEST_RUN = 10  # a longer one is a list or a table
+
+
+def noun_groups(batch: Batch, stop_keys: frozenset[str], trimmed: bool = True) -> Candidates:
+    """The longest matches of (JJ)*(NN|NNS|NNP)+, if `trimmed` without the vague adjectives that open them."""
+    classes = word_classes(batch)
+    opens = batch.sentence_start | ((classes == ADJECTIVE) & (np.roll(classes, 1) == NOUN))
+    first, length = runs(classes <= ADJECTIVE, opens)
+    ends_in_noun = classes[first + length - 1] == NOUN
+    first, length = first[ends_in_noun], length[ends_in_noun]
+    if trimmed:
+        vague = is_vague(batch, classes)
+        while (opening := vague[first]).any():
+            first, length = first + opening, length - opening
+    return grouped_by_key(batch, first, length, stop_keys)
+
+
+def is_vague(batch: Batch, classes: Array) -> Array:
+    return (classes == ADJECTIVE) & batch.words.among(VAGUE_ADJECTIVES)[batch.word]
+
+
+def runs(inside: Array, opens: Array) -> tuple[Array, Array]:
+    """The first token and length of each run of tokens that are `inside`. A token that `opens` begins a new one."""
+    continues = inside & np.roll(inside, 1) & ~opens
+    first, last = np.flatnonzero(inside & ~continues), np.flatnonzero(inside & ~np.roll(continues, -1))
+    short = last - first < LONGEST_RUN
+    return first[short].astype(np.int32), (last - first + 1)[short].astype(np.uint8)
+
+
+def grouped_by_key(batch: Batch, first: Array, length: Array, stop_keys: frozenset[str]) -> Candidates:
+    """From spans in order of first token."""
+    key_hash, _ = span_hashes(batch, first, length)
+    distinct = number_distinct(key_hash, first.searchsorted(batch.token_offsets))
+    kept = ~is_member(key_hash[distinct.first], sorted_key_hashes(stop_keys))
+    offsets, order, occurrence_offsets = group_occurrences(distinct, kept)
+    return Candidates(offsets, key_hash[distinct.first[kept]], occurrence_offsets, first[order], length[order])

@@ -1,0 +1,155 @@
+"""`exemplar`: noun groups that hold an exemplar term, less frequent single words."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from kpe_spark.arrays import Array, group_maxima, offsets_of, owners, ranges
+from kpe_spark.candidates.noun_groups import noun_groups
+from kpe_spark.candidates.phrases import Candidates
+from kpe_spark.candidates.terms import number_terms
+from kpe_spark.features.context import Context
+from kpe_spark.methods.exemplar import affinity, clustering
+from kpe_spark.methods.exemplar import settings as choices
+from kpe_spark.methods.exemplar.settings import Settings
+from kpe_spark.methods.selection import LEFT_OUT
+from kpe_spark.tables.wikipedia import WIKIPEDIA, FrequentWords, Wikipedia, WikipediaFolder, bundled_frequent_words
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.words import CONTENT, NOT_A_WORD, POSSESSIVE
+
+MAX_CLUSTERED = 2000  # memory grows with its square, and time with up to its cube
+CAPPED = f"only the {MAX_CLUSTERED:,} most salient terms or noun groups were clustered"
+NOT_CONVERGED = "affinity propagation did not converge"
+
+# Of the order of results, which the paper leaves open. Chosen on train and dev.
+_COMMONEST_RATE, _HEAD_START = 10_000, 10
+
+
+@dataclass(frozen=True)
+class Exemplar:
+    settings: Settings
+    wikipedia: Wikipedia | None = None
+    own_frequent_words: FrequentWords | None = None
+    trimmed: bool = True  # False only to measure what trimming the noun groups is worth
+    table_kinds = (WIKIPEDIA,)
+
+    @classmethod
+    def of(cls, settings: Settings, folder: WikipediaFolder | None) -> "Exemplar":
+        if folder is None:
+            return cls(settings)
+        measure = None if settings.clustering == choices.NO_CLUSTERING else settings.measure
+        return cls(settings, folder.load(measure) if measure else None, folder.frequent_words())
+
+    def stored(self) -> None:
+        return None
+
+    def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates:
+        return noun_groups(batch, stop_keys, self.trimmed)
+
+    def score(self, context: Context) -> Array:
+        batch, groups, settings = context.batch, context.candidates, self.settings
+        frequent_words = self.own_frequent_words or bundled_frequent_words()
+        terms = number_terms(batch, batch.role == CONTENT)
+        rate = frequent_words.rate(terms.key_hash)
+        salience = np.sqrt(terms.tf) * np.log1p(_COMMONEST_RATE / rate)
+
+        member_offsets = offsets_of(groups.length.astype(np.int64))
+        member = terms.of_token[ranges(groups.first, np.diff(member_offsets))]
+        place = groups.first - batch.token_offsets[groups.document]
+        scores = np.bincount(owners(member_offsets), salience[member]) * np.sqrt(groups.count / (place + _HEAD_START))
+        excess = np.where(groups.length == 1, rate[terms.of_token[groups.first]] / frequent_words.threshold, 1)
+        if settings.frequent_words == choices.WEIGHT:
+            scores /= np.sqrt(excess)
+        allowed = (excess == 1) | (settings.frequent_words != choices.FILTER)
+
+        chosen = np.full(len(groups), settings.clustering == choices.NO_CLUSTERING)
+        with _blas().limit(limits=1):  # threads would change the last digits, and through them the clusters
+            for document in np.unique(groups.document[~chosen]).tolist():
+                start, end = terms.offsets[document : document + 2]
+                tokens, own = (slice(*at[document : document + 2]) for at in (batch.token_offsets, groups.offsets))
+                is_word = ~np.isin(batch.role[tokens], (NOT_A_WORD, POSSESSIVE))
+                offsets = member_offsets[own.start : own.stop + 1]
+                chosen[own], warnings = self._choose(
+                    _Document(
+                        np.maximum(terms.of_token[tokens][is_word] - start, -1),
+                        terms.key_hash[start:end],
+                        salience[start:end],
+                        member[offsets[0] : offsets[-1]] - start,
+                        owners(offsets),
+                        np.where(allowed[own], scores[own], 0),
+                    )
+                )
+                context.warnings.extend((document, warning) for warning in warnings)
+
+        # Where no group meets both conditions, the next best stand, so that a text with a noun has a result.
+        grade = 2 * chosen + allowed
+        return np.where(grade == group_maxima(grade, groups.offsets), scores, LEFT_OUT)
+
+    def cut(self, ranked_scores: Array) -> int:
+        return len(ranked_scores)
+
+    def _choose(self, document: "_Document") -> tuple[Array, list[str]]:
+        """Whether each noun group holds, or is, an exemplar; and any warnings."""
+        terms, capped = _most_salient(document.salience)
+        point = np.full(len(document.salience) + 1, -1)  # the last is for words that are no terms
+        point[terms] = np.arange(len(terms))
+        related = self._affinity(point[document.term_of_word], document.key_hash[terms])
+        chosen = np.zeros(len(document.group_score), np.bool_)
+
+        if self.settings.cluster_units == choices.TERMS:
+            exemplars, converged = self._exemplars(related)
+            chosen[document.member_of[np.isin(point[document.member], exemplars)]] = True
+        else:
+            groups, groups_capped = _most_salient(document.group_score)
+            row = np.full(len(chosen), -1)
+            row[groups] = np.arange(len(groups))
+            membership = np.zeros((len(groups) + 1, len(terms) + 1))
+            membership[row[document.member_of], point[document.member]] = 1
+            exemplars, converged = self._exemplars(affinity.of_groups(related, membership[:-1, :-1]))
+            chosen[groups[exemplars]], capped = True, capped or groups_capped
+        return chosen, [CAPPED] * capped + [NOT_CONVERGED] * (not converged)
+
+    def _affinity(self, term_of_word: Array, key_hash: Array) -> Array:
+        settings, matrices = self.settings, []
+        if choices.COOCCURRENCE in settings.kinds:
+            matrices.append(affinity.cooccurrence(term_of_word, len(key_hash), settings.window))
+        if self.wikipedia and settings.measure:
+            matrices.append(affinity.by_wikipedia(self.wikipedia, settings.measure, key_hash, settings.sigma))
+        return np.mean(matrices, axis=0)
+
+    def _exemplars(self, related: Array) -> tuple[Array, bool]:
+        settings = self.settings
+        if not related.any():
+            return np.arange(len(related)), True
+        if settings.clustering == choices.AFFINITY_PROPAGATION:
+            return clustering.affinity_propagation(related, settings.preference, settings.seed)
+        clusters = clustering.cluster_count(related, settings.cluster_share)
+        if settings.clustering == choices.SPECTRAL:
+            return clustering.spectral(related, clusters, settings.seed), True
+        return clustering.hierarchical(related, clusters), True
+
+
+@dataclass(frozen=True)
+class _Document:
+    """Its terms and noun groups are numbered from 0."""
+
+    term_of_word: Array
+    key_hash: Array  # for each term
+    salience: Array
+    member: Array  # the terms of one group after another
+    member_of: Array
+    group_score: Array  # 0 for a group that the filter drops
+
+
+def _most_salient(salience: Array) -> tuple[Array, bool]:
+    """Those above zero, best first; and whether the cap left any out."""
+    order = np.argsort(-salience, kind="stable")[: np.count_nonzero(salience)]
+    return order[:MAX_CLUSTERED], len(order) > MAX_CLUSTERED
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")

@@ -1,0 +1,52 @@
+"""`textrank`: Mihalcea and Tarau's PageRank over the nouns and adjectives that stand side by side."""
+
+import math
+
+import numpy as np
+
+from kpe_spark.arrays import Array, offsets_of, owners, ranges
+from kpe_spark.candidates.noun_groups import grouped_by_key, runs
+from kpe_spark.candidates.noun_phrases import ADJECTIVE, word_classes
+from kpe_spark.candidates.phrases import Candidates
+from kpe_spark.candidates.terms import number_terms
+from kpe_spark.features.context import Context
+from kpe_spark.text.batch import Batch
+
+_DAMPING = 0.85
+_SHARE_RETURNED = 0.45  # of the phrases; in abstracts, about as many as a third of the vertices
+_ITERATIONS = 50  # fixed, as a test for convergence would look at the whole batch
+_DECIMALS = 9  # so that vertices in like places tie, whatever the order of their sums
+
+
+class TextRank:
+    table_kinds = ()
+
+    def stored(self) -> None:
+        return None
+
+    def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates:
+        return grouped_by_key(batch, *runs(word_classes(batch) <= ADJECTIVE, batch.sentence_start), stop_keys)
+
+    def score(self, context: Context) -> Array:
+        """The sum of the ranks of a phrase's words."""
+        batch, phrases = context.batch, context.candidates
+        terms = number_terms(batch, word_classes(batch) <= ADJECTIVE)
+        left, right = terms.of_token[:-1], terms.of_token[1:]
+        linked = (left >= 0) & (right >= 0) & (left != right) & ~batch.sentence_start[1:]
+        rank = pagerank(left[linked], right[linked], len(terms.tf))
+        length = phrases.length.astype(np.int64)
+        phrase = owners(offsets_of(length))
+        return np.bincount(phrase, rank[terms.of_token[ranges(phrases.first, length)]]).round(_DECIMALS)
+
+    def cut(self, ranked_scores: Array) -> int:
+        return math.ceil(_SHARE_RETURNED * len(ranked_scores))
+
+
+def pagerank(left: Array, right: Array, vertices: int) -> Array:
+    """Edges have no direction and no weight."""
+    source, target = np.divmod(np.unique([left * vertices + right, right * vertices + left]), max(vertices, 1))
+    degree = np.maximum(np.bincount(source, minlength=vertices), 1)
+    rank = np.ones(vertices)
+    for _ in range(_ITERATIONS):
+        rank = 1 - _DAMPING + _DAMPING * np.bincount(target, (rank / degree)[source], vertices)
+    return rank
