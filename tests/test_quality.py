@@ -22,3 +22,9 @@ from tests.support import needs_corpora
 )
 def test_f1(method, name, cut, least):
     assert score(Extractor(method, 15), name).f1(cut) >= least
+
+
+@needs_corpora
+@pytest.mark.parametrize("method, least", [("exemplar", 44), ("textrank", 39), ("hulth", 33.9)])
+def test_f1_by_liu_et_als_protocol(method, least):
+    assert score(Extractor(method, "auto"), "inspec.test").f1("all", "present", "pooled") >= least

@@ -1,5 +1,6 @@
 """What a release stored must open in every later one. The samples in data/stored are never edited."""
 
+import math
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from kpe_spark.formats.records import Columns
 from kpe_spark.manifest import FORMAT_VERSIONS, read_manifest
 from kpe_spark.storage import Location
 from kpe_spark.tables.ngram_table import load_table
+from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import phrase_keys
 from kpe_spark.text.keys import hash_texts
 from tests.support import ABSTRACTS, CORPUS, read_rows
@@ -43,6 +45,19 @@ def test_a_kim_kan_model_with_ngram_counts():
     found = extractor.extract(ABSTRACTS[0]["text"], ABSTRACTS[0]["title"])
     assert {keyphrase.key for keyphrase in found} <= set(phrase_keys(ABSTRACTS[0]["keyphrases"]))
     assert load_table(Location.of(V1 / "ngram-counts")).df[hash_texts(["heat pump"])].tolist() == [40]
+
+
+def test_a_hulth_model():
+    found = Extractor(top_k=2, model=V1 / "hulth").extract(ABSTRACTS[0]["text"], ABSTRACTS[0]["title"])
+    assert {keyphrase.key for keyphrase in found} & set(phrase_keys(ABSTRACTS[0]["keyphrases"]))
+
+
+def test_wikipedia_tables():
+    folder = Statistics.load([V1 / "wikipedia"]).wikipedia
+    terms = hash_texts(["heat", "pump"])
+    for measure in ("pmi_p", "pmi_c"):  # both are in one abstract of the ten
+        assert folder.load(measure).measure(measure, terms, [0], [1]) == pytest.approx(math.log2(10))
+    assert folder.frequent_words().rate(terms).min() > 1
 
 
 def test_results():

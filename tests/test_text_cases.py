@@ -10,6 +10,7 @@ from shared_data import as_table
 
 from kpe_spark import Extractor
 from kpe_spark.methods.catalogue import METHODS
+from kpe_spark.methods.exemplar.method import CAPPED
 from kpe_spark.pipeline import NOT_ENGLISH
 from tests.support import read_jsonl
 
@@ -37,7 +38,8 @@ def test_case(kind, method):
     phrases = [fold(keyphrase["phrase"]) for keyphrase in row["keyphrases"]]
 
     assert row["id"] == kind
-    assert row["warnings"] == ([NOT_ENGLISH] if kind.startswith("non-english") else [])
+    capped = (kind, method) == ("many-candidates", "exemplar")
+    assert row["warnings"] == [NOT_ENGLISH] * kind.startswith("non-english") + [CAPPED] * capped
     assert all(math.isfinite(keyphrase["score"]) and keyphrase["score"] >= 0 for keyphrase in row["keyphrases"])
     assert not any(mark in phrase for phrase in phrases for mark in "▪()")
     if kind in ("empty", "whitespace", "no-candidates"):

@@ -1,8 +1,11 @@
 """MediaWiki dumps as a DataFrame of documents. Spark splits a bz2 file between pages, so many tasks share one."""
 
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 import pyarrow as pa
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -10,8 +13,10 @@ from kpe_spark.errors import InputError
 from kpe_spark.formats.files import InputFile
 from kpe_spark.formats.records import DOCUMENT_SCHEMA, Columns, Document, to_document
 from kpe_spark.formats.wikipedia import END_OF_DUMP, END_OF_PAGE, parse_page
-from kpe_spark.spark.frames import literal_uri, map_batches
+from kpe_spark.spark.frames import literal_uri, map_batches, stored
+from kpe_spark.spark.session import cause_of
 from kpe_spark.spark.sources import as_batch
+from kpe_spark.storage import Location
 
 
 def read_dump(spark: SparkSession, file: InputFile) -> DataFrame:
@@ -32,8 +37,15 @@ def read_dump(spark: SparkSession, file: InputFile) -> DataFrame:
     return map_batches(pages.select(F.col("value").cast("binary").alias("xml")), parse, DOCUMENT_SCHEMA)
 
 
-def whole_dumps(rows: DataFrame, dumps: Sequence[InputFile]) -> DataFrame:
-    """`rows` less the marks of the dumps' ends, all of which must be there."""
+def stored_whole(rows: DataFrame, dumps: Sequence[InputFile], scratch: Location) -> DataFrame:
+    """`rows`, stored, less the marks of the dumps' ends, all of which must be there."""
+    try:
+        rows = stored(rows, scratch)
+    except (Py4JError, PySparkException) as error:
+        failed = unquote(str(error).partition("FAILED_READ_FILE")[2].partition("\n")[0])
+        if file := next((file for file in dumps if file.location.path in failed), None):
+            raise InputError(f"The dump {file.location} is truncated or damaged: {cause_of(error)}") from error
+        raise
     is_end = F.col("reason").eqNullSafe(END_OF_DUMP)
     ended = {row.source for row in rows.where(is_end).select("source").distinct().collect()} if dumps else set()
     for file in dumps:

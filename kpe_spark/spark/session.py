@@ -75,10 +75,10 @@ def session(name: str, master: str | None, verbose: bool) -> Iterator[SparkSessi
     except (PySparkException, Py4JError) as error:
         if verbose:
             raise
-        raise KpeError(f"Spark failed: {_cause(error)} (--verbose shows its log)") from error
+        raise KpeError(f"Spark failed: {cause_of(error)} (--verbose shows its log)") from error
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
     causes = [line for line in lines if re.match(r"(Caused by: |: )?[\w.]+(Error|Exception): ", line)]
     return (causes[-1] if causes else lines[0] if lines else repr(error)).removeprefix("Caused by: ").lstrip(": ")[:500]

@@ -21,7 +21,7 @@ from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.wikipedia import DUMP
 from kpe_spark.manifest import Manifest, fingerprint, new_manifest
 from kpe_spark.output import Output
-from kpe_spark.spark.dumps import read_dump, whole_dumps
+from kpe_spark.spark.dumps import read_dump, stored_whole
 from kpe_spark.spark.frames import map_batches, stored
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
@@ -158,7 +158,7 @@ def _read_articles(
     others = replace(inputs, files=tuple(file for file in inputs.files if file.format != DUMP))
     frames = [read_dump(spark, file) for file in dumps]
     frames += [read_inputs(spark, others, spread=False)] if others.files else []
-    rows = whole_dumps(stored(reduce(DataFrame.unionByName, frames), scratch), dumps)
+    rows = stored_whole(reduce(DataFrame.unionByName, frames), dumps, scratch)
 
     left_out = F.col("reason").isNull() & ~F.coalesce(F.col("text").rlike(r"\S"), F.lit(False))
     counts = write_rejects(rows.where(~left_out), folder) | {"left_out": rows.where(left_out).count()}

@@ -6,7 +6,7 @@ import pytest
 from kpe_spark import Extractor, InputError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import Columns
-from kpe_spark.methods.catalogue import RANKER
+from kpe_spark.methods.catalogue import HULTH, RANKER
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS
 from kpe_spark.output import Output
 from kpe_spark.spark import train as training
@@ -49,6 +49,12 @@ def test_a_recipe_learns_the_users_taste_whatever_the_partitioning(spark, tmp_pa
     text = "The barrel is here. The barrel is near the hammer. We have a candle."
     assert Extractor(model=tmp_path / "one").extract(text)[0].phrase == "candle"
     assert train(spark, tmp_path / "three", DOCUMENTS[::-1], 3, recipe)["fingerprints"] == manifest["fingerprints"]
+
+
+def test_hulth_learns_the_users_taste(spark, tmp_path):
+    train(spark, tmp_path / "model", DOCUMENTS, method=HULTH)
+    text = "The barrel is here. The barrel is near the hammer. We have a candle."
+    assert [found.phrase for found in Extractor(top_k="auto", model=tmp_path / "model").extract(text)] == ["candle"]
 
 
 def test_section_weights_are_the_portion_of_keyphrases_found_there(spark, tmp_path):
