@@ -32,9 +32,8 @@ def test_noun_groups_are_adjectives_then_nouns_less_vague_openings():
 def test_frequent_single_words_are_dropped_weighted_or_kept():
     text = "The system is a system with a system. It has a quadcopter and a water tank."
     assert set(phrases(text, clustering="none")) == {"quadcopter", "water tank"}
-    weighted = phrases(text, clustering="none", frequent_words="weight")
-    assert "system" in weighted and weighted[0] == "water tank"
-    assert phrases(text, clustering="none", frequent_words="keep")[0] == "system"
+    assert phrases(text, clustering="none", frequent_words="weight") == ["quadcopter", "water tank", "system"]
+    assert phrases(text, clustering="none", frequent_words="keep") == ["quadcopter", "system", "water tank"]
 
 
 def test_only_groups_that_hold_an_exemplar_are_returned():
