@@ -11,7 +11,7 @@ from kpe_spark.text.english.lexicon import VAGUE_ADJECTIVES
 from kpe_spark.text.keys import sorted_key_hashes
 from kpe_spark.text.words import is_member
 
-LONGEST_RUN = 10  # a longer one is a list or a table
+LONGEST_RUN = 10  # a longer one is a list or a table, and its words stand alone
 
 
 def noun_groups(batch: Batch, stop_keys: frozenset[str], trimmed: bool = True) -> Candidates:
@@ -35,9 +35,10 @@ def is_vague(batch: Batch, classes: Array) -> Array:
 def runs(inside: Array, opens: Array) -> tuple[Array, Array]:
     """The first token and length of each run of tokens that are `inside`. A token that `opens` begins a new one."""
     continues = inside & np.roll(inside, 1) & ~opens
+    run = np.cumsum(~continues)
+    continues &= np.bincount(run)[run] <= LONGEST_RUN
     first, last = np.flatnonzero(inside & ~continues), np.flatnonzero(inside & ~np.roll(continues, -1))
-    short = last - first < LONGEST_RUN
-    return first[short].astype(np.int32), (last - first + 1)[short].astype(np.uint8)
+    return first.astype(np.int32), (last - first + 1).astype(np.uint8)
 
 
 def grouped_by_key(batch: Batch, first: Array, length: Array, stop_keys: frozenset[str]) -> Candidates:

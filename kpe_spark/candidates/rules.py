@@ -14,15 +14,15 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, number_distinct, owners
+from kpe_spark.arrays import Array, number_distinct, offsets_of, owners
 from kpe_spark.candidates.noun_phrases import OF, POSSESSIVE, PREPOSITION, Occurrences, find_occurrences, word_classes
 from kpe_spark.candidates.phrases import Candidates, group_occurrences
 from kpe_spark.candidates.spans import span_hashes, span_keys
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.english.lexicon import GENITIVE_PREPOSITION
-from kpe_spark.text.keys import hash_keys, sorted_key_hashes
+from kpe_spark.text.english.lexicon import GENITIVE_PREPOSITION, STOP_WORDS
+from kpe_spark.text.keys import hash_keys, hash_texts, sorted_key_hashes
 from kpe_spark.text.strings import Strings
-from kpe_spark.text.words import is_member
+from kpe_spark.text.words import HAS_HYPHEN, is_member
 
 RULES = (1, 2, 3, 4, 5, 6)
 FREQUENCY, LENGTH, OF_ALTERNATION, POSSESSIVE_ALTERNATION, NOUN_PHRASE, PREPOSITIONAL = RULES
@@ -30,8 +30,8 @@ FREQUENCY, LENGTH, OF_ALTERNATION, POSSESSIVE_ALTERNATION, NOUN_PHRASE, PREPOSIT
 _LONGEST_NP, _LONGEST_PP = 3, 4
 _LONGEST_WITHOUT_RULE_2 = 10  # or the substrings of a long list of nouns would grow as its square
 
-# How an occurrence's key is made from its left and right halves.
-_AS_WRITTEN, _RIGHT_LEFT, _LEFT_RIGHT, _RIGHT_OF_LEFT = range(4)
+# How an occurrence's key is made: from its left and right halves, or from its own key, where "of" is inside a word.
+_AS_WRITTEN, _RIGHT_LEFT, _LEFT_RIGHT, _RIGHT_OF_LEFT, _HYPHENATED = range(5)
 _OF = f" {GENITIVE_PREPOSITION} "
 _KEY_FORMATS = {_RIGHT_LEFT: "{1} {0}", _LEFT_RIGHT: "{0} {1}", _RIGHT_OF_LEFT: "{1}" + _OF + "{0}"}
 
@@ -55,16 +55,8 @@ class RuleCandidates(Candidates):
         return self.occurrences.take(exact[exact.searchsorted(self.occurrence_offsets[:-1])])
 
     def keys(self, batch: Batch, chosen: Array) -> list[str]:
-        # From an occurrence that alternates, if there is one, or else from the first.
-        start, end = self.occurrence_offsets[chosen], self.occurrence_offsets[chosen + 1]
-        alternating = np.append(np.flatnonzero(self.key_form), len(self.key_form))
-        following = alternating[alternating.searchsorted(start)]
-        alters = following < end
-        keys = np.array(super().keys(batch, chosen), object)
-        halves = (span_keys(batch, *half) for half in self.occurrences.take(following[alters]).halves())
-        forms = self.key_form[following[alters]].tolist()
-        keys[alters] = [_KEY_FORMATS[form].format(*pair) for form, *pair in zip(forms, *halves, strict=True)]
-        return list(keys)
+        first = self.occurrence_offsets[chosen]
+        return _keys(batch, self.occurrences.take(first), self.key_form[first])
 
 
 def select_candidates(batch: Batch, rules: tuple[int, ...], stop_keys: frozenset[str] = frozenset()) -> RuleCandidates:
@@ -76,7 +68,9 @@ def select_candidates(batch: Batch, rules: tuple[int, ...], stop_keys: frozenset
 
     written_hash, _ = span_hashes(batch, found.first, found.length)
     key_form = _key_forms(classes[found.first + found.link], rules)
-    key_hash = _alternated_hashes(batch, found, key_form, written_hash, offsets)
+    if OF_ALTERNATION in rules:
+        key_form[(found.link == 0) & _holds_hyphenated_of(batch, found)] = _HYPHENATED
+    key_hash = _alternated_hashes(batch, found, key_form, written_hash)
     distinct = number_distinct(key_hash, offsets)
 
     def occurrences(where: Array) -> Array:
@@ -98,7 +92,7 @@ def with_alternations(keys: Iterable[str], rules: Collection[int]) -> set[str]:
     """Keys of phrases as written, and the keys that Rule 3 gives them."""
     keys = set(keys)
     if OF_ALTERNATION in rules:
-        keys |= {_KEY_FORMATS[_RIGHT_LEFT].format(*key.split(_OF)) for key in keys if key.count(_OF) == 1}
+        keys |= set(map(_as_compound, keys))
     return keys
 
 
@@ -115,17 +109,38 @@ def _key_forms(link_class: Array, rules: Collection[int]) -> Array:
     return form
 
 
-def _alternated_hashes(batch: Batch, found: Occurrences, form: Array, written_hash: Array, offsets: Array) -> Array:
-    altered = np.flatnonzero(form)
-    (left, left_shift), (right, right_shift) = (span_hashes(batch, *half) for half in found.take(altered).halves())
+def _as_compound(key: str) -> str:
+    """Not for "state of the art", whose right half is no noun phrase."""
+    left, *rest = key.split(_OF)
+    return f"{rest[0]} {left}" if len(rest) == 1 and rest[0].partition(" ")[0] not in STOP_WORDS else key
+
+
+def _holds_hyphenated_of(batch: Batch, found: Occurrences) -> Array:
+    hyphenated = np.flatnonzero(batch.words.traits & HAS_HYPHEN)
+    has_of = np.zeros(len(batch.words.traits), np.bool_)
+    has_of[hyphenated] = [_OF in key for key in batch.words.key.take(hyphenated).to_list()]
+    before = offsets_of(has_of[batch.word])
+    return before[found.first + found.length] > before[found.first]
+
+
+def _keys(batch: Batch, found: Occurrences, form: Array) -> list[str]:
+    keys = np.array(span_keys(batch, found.first, found.length), object)
+    keys[form == _HYPHENATED] = list(map(_as_compound, keys[form == _HYPHENATED]))
+    linked = np.flatnonzero((form != _AS_WRITTEN) & (form != _HYPHENATED))
+    halves = (span_keys(batch, *half) for half in found.take(linked).halves())
+    keys[linked] = [_KEY_FORMATS[how].format(*pair) for how, *pair in zip(form[linked].tolist(), *halves, strict=True)]
+    return list(keys)
+
+
+def _alternated_hashes(batch: Batch, found: Occurrences, form: Array, written_hash: Array) -> Array:
+    """The hashes of `_keys`, with strings made only for the few that are hyphenated."""
+    key_hash = written_hash.copy()
+    hyphenated = np.flatnonzero(form == _HYPHENATED)
+    key_hash[hyphenated] = hash_texts(_keys(batch, found.take(hyphenated), form[hyphenated]))
+
+    linked = np.flatnonzero((form != _AS_WRITTEN) & (form != _HYPHENATED))
+    (left, left_shift), (right, right_shift) = (span_hashes(batch, *half) for half in found.take(linked).halves())
     of, of_shift = hash_keys(Strings.of([GENITIVE_PREPOSITION]))
     by_form = [right * left_shift + left, left * right_shift + right, (right * of_shift + of) * left_shift + left]
-    key_hash = written_hash.copy()
-    key_hash[altered] = np.choose(form[altered] - _RIGHT_LEFT, by_form)
-
-    # "quality-of-service" has no halves, but goes where its document's "quality of service" goes.
-    written = number_distinct(written_hash, offsets)
-    swapped = np.flatnonzero(form == _RIGHT_LEFT)
-    shared = written_hash[written.first]
-    shared[written.ids[swapped]] = key_hash[swapped]
-    return np.where(form == _AS_WRITTEN, shared[written.ids], key_hash)
+    key_hash[linked] = np.choose(form[linked] - _RIGHT_LEFT, by_form)
+    return key_hash

@@ -19,6 +19,8 @@ _DOC = re.compile(r'<doc id="([^"]*)".*? title="(.*)">\s*')
 
 def format_by_content(file: InputFile) -> str | None:
     """The names of these files do not tell: `wiki_00`, `enwiki-latest-pages-articles1.xml-p1p41242.bz2`."""
+    if "multistream-index" in file.name:  # it lies beside a dump, and is no article; its reader rejects it
+        return "index"
     if file.format not in (None, "text"):
         return file.format
     try:

@@ -42,7 +42,7 @@ class Selection(NamedTuple):
 def select(context: Context, method: Method, top_k: int | None) -> Selection:
     """The `top_k` best of each document, or with None the method's own cut. Ties are broken by key."""
     candidates = context.candidates
-    scores = method.score(context)
+    scores = method.score(context).astype(np.float64, copy=False)  # an empty bincount is of integers
     wanted, threshold = _thresholds(scores, candidates.offsets, method, top_k)
 
     # Keys become strings only for those that reach their document's threshold.

@@ -64,11 +64,8 @@ def numbered_pages(articles: DataFrame, total: int, partitions: int | None) -> D
 
 def partial_counts(pages: DataFrame) -> DataFrame:
     def count(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        page, found = batch["page"].to_numpy(), []
-        for rows, titles, texts in text_batches(batch):
-            # WikiExtractor repeats the title as the first line.
-            texts = [text.removeprefix(f"{title}\n") for title, text in zip(titles, texts, strict=True)]
-            found.append(term_occurrences(analyse(titles, texts), page[rows]))
+        page = batch["page"].to_numpy()
+        found = [term_occurrences(analyse(titles, texts), page[rows]) for rows, titles, texts in text_batches(batch)]
         return count_terms(pa.concat_tables(found))
 
     return map_batches(pages.select("page", "title", "text"), count, TERM_COUNT_SCHEMA)
@@ -160,6 +157,11 @@ def _read_articles(
     frames += [read_inputs(spark, others, spread=False)] if others.files else []
     rows = stored_whole(reduce(DataFrame.unionByName, frames), dumps, scratch)
 
+    # WikiExtractor repeats the title as the first line, which for a redirect is all the text.
+    repeats_title = F.regexp_extract("text", r"^[^\r\n]*", 0) == F.col("title")
+    rows = rows.withColumn(
+        "text", F.when(repeats_title, F.substr("text", F.length("title") + 1)).otherwise(F.col("text"))
+    )
     left_out = F.col("reason").isNull() & ~F.coalesce(F.col("text").rlike(r"\S"), F.lit(False))
     counts = write_rejects(rows.where(~left_out), folder) | {"left_out": rows.where(left_out).count()}
     return accepted(rows.where(~left_out)), counts

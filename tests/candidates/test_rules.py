@@ -39,6 +39,8 @@ def test_rule_3_joins_an_of_phrase_with_its_compound():
     text = "The quality of service is low. The service quality is poor. We want a quality-of-service."
     assert counts(text, 5, 6) == {"qualiti": 2, "servic": 2, "qualiti of servic": 2, "servic qualiti": 1}
     assert counts(text, 3, 5, 6) == {"qualiti": 2, "servic": 2, "servic qualiti": 3}
+    assert counts("The quality-of-service is low. The service quality is poor.", 3, 5) == {"servic qualiti": 2}
+    assert "state of the art method" in counts("We use a state-of-the-art method.", 3, 5)
     assert "past encount histori" in counts("We keep a history of past encounters.", 3, 5, 6)
 
 
@@ -71,7 +73,7 @@ def test_variants_are_one_result_with_all_their_spans():
 
 @given(any_text, st.sets(st.sampled_from(RULES)))
 def test_each_key_is_the_one_that_was_hashed(text, rules):
-    batch = analyse(["", ""], [text, "The goal of agents is the agent's goal. " + text])
+    batch = analyse(["", ""], [text, "The goal of agents is the agent's goal-of-life. " + text])
     candidates = select_candidates(batch, tuple(sorted(rules)))
     assert hash_texts(candidates.keys(batch, np.arange(len(candidates)))).tolist() == candidates.key_hash.tolist()
 

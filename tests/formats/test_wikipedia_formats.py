@@ -23,6 +23,7 @@ from kpe_spark.formats.wikitext import plain_text
         ('Heat\n{| class="wikitable"\n|-\n! style="color:red" | Date\n|}\npump', "Heat pump"),
         ("== History ==\n* heat<br>pump<!-- note -->__NOTOC__", "History heat pump"),
         ("[https://example.org The site] R&amp;D <math>x^2</math>", "The site R&D"),
+        ("<div>one</div><div>two</div>three<ul><li>a</li><li>b</li></ul>", "one two three a b"),
         ("An ''open italic<ref>Note</ref> stays", "An open italic stays"),
     ],
 )
@@ -79,10 +80,10 @@ def test_formats_are_told_by_content(tmp_path):
         "c.txt": "<doc id=",
         "d.txt": "{Text",
     }
-    for name, content in (files | {"e.png": "PNG"}).items():
+    for name, content in (files | {"e.png": "PNG", "f-multistream-index.txt": "616:10:A"}).items():
         (tmp_path / name).write_text(content)
     found = [file.format for file in Inputs.of_articles([tmp_path], Columns()).files]
-    assert found == ["mediawiki", "jsonl", "wikiextractor", "text", None]
+    assert found == ["mediawiki", "jsonl", "wikiextractor", "text", None, "index"]
 
 
 @pytest.mark.parametrize(

@@ -81,5 +81,11 @@ def test_propagation_says_when_it_has_not_settled():
 
 def test_there_are_no_fewer_clusters_than_components():
     affinity = stars() * (stars() > 0.5)
-    assert [clustering.cluster_count(affinity, share) for share in (0.01, 1 / 2, 1)] == [3, 6, 12]
-    assert clustering.cluster_count(stars(), 0.01) == 1
+    assert [clustering.at_least_components(affinity, wanted) for wanted in (1, 6, 12)] == [3, 6, 12]
+    assert clustering.at_least_components(stars(), 1) == 1
+
+
+def test_spectral_takes_affinities_near_the_least_float():
+    affinity = stars() * (stars() > 0.5)
+    affinity[8:, 8:] *= 1e-320
+    assert (clustering.spectral(affinity, 3, 0) // 4).tolist() == [0, 1, 2]

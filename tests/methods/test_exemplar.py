@@ -45,6 +45,16 @@ def test_only_groups_that_hold_an_exemplar_are_returned():
     assert phrases(text, cluster_units="noun-groups", **settings) == ["water pump"]
 
 
+def test_the_share_holds_where_components_outnumber_it():
+    text = "The water tank is here. The coral reef is here. The peat bog is here. The peat bog is there."
+    assert phrases(text, cluster_share="1/6") == ["peat bog"]
+
+
+def test_the_words_of_a_long_list_stand_alone():
+    tools = "Hadoop Spark Kafka Flink Cassandra Redis Postgres Docker Kubernetes Linux Python Java"
+    assert set(phrases(tools, clustering="none", frequent_words="keep")) == set(tools.split())
+
+
 def test_cooccurrence_counts_within_a_window_that_stop_words_take_up():
     words = np.array([0, 1, -1, 2, 0, 1, 1])
     assert (2 * affinity.cooccurrence(words, 3, 2)).tolist() == [[0, 2, 1], [2, 0, 0], [1, 0, 0]]

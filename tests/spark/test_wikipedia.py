@@ -160,9 +160,11 @@ def test_a_truncated_dump_is_an_error(spark, tmp_path, name, content):
     assert [path.name for path in tmp_path.iterdir()] == [name]
 
 
-def test_pruning(spark, tmp_path):
-    documents = [*DOCUMENTS, {"id": "x", "text": "Saffron heat."}]
-    build(spark, write_jsonl(tmp_path / "in.jsonl", documents), tmp_path / "out", Pruning(2, 12))
+def test_pruning_and_repeated_titles(spark, tmp_path):
+    titled = {"x": "Tank\n\nSaffron heat.", "redirect": "Tank\n\n"}
+    documents = [*DOCUMENTS, *({"id": id, "title": "Tank", "text": text} for id, text in titled.items())]
+    counts = build(spark, write_jsonl(tmp_path / "in.jsonl", documents), tmp_path / "out", Pruning(2, 12))["counts"]
+    assert (counts["left_out"], counts["occurrences"]) == (1, sum(TF, Counter()).total() + 3)
     terms = {row["term"]: row for row in pq.read_table(tmp_path / "out" / "terms").to_pylist()}
     assert set(terms) == set(WORDS) and (terms["iron"]["pages"], len(terms["iron"]["concepts"])) == (40, 12)
     wikipedia = Statistics.load([tmp_path / "out"]).wikipedia.load("pmi_p")

@@ -16,11 +16,10 @@ PREFERENCES: dict[str, Callable[[Array], Any]] = {"max": np.max, "mean": np.mean
 
 
 # SciPy is imported late because it takes a while, and other methods never need it.
-def cluster_count(affinity: Array, share: float) -> int:
-    """A share of the points, but no fewer than the graph's components: nothing says which of those to join."""
+def at_least_components(affinity: Array, clusters: int) -> int:
+    """No fewer clusters than the graph has components, as nothing says which of those to join."""
     from scipy.sparse.csgraph import connected_components
 
-    clusters = max(round(share * len(affinity)), 1)
     if len(affinity) - np.count_nonzero(affinity, axis=1).max() <= clusters:  # as many components as there can be
         return clusters
     return max(clusters, int(connected_components(affinity > 0, directed=False)[0]))
@@ -48,8 +47,9 @@ def spectral_embedding(affinity: Array, dimensions: int) -> Array:
     # A loop makes a point with no neighbour a component of its own.
     affinity = affinity + np.diag(~affinity.any(axis=1))
     scale = 1 / np.sqrt(affinity.sum(axis=1))
+    normalised = affinity * scale[:, None] * scale  # in this order, as the product of two scales may overflow
     # With the identity added no eigenvalue is negative, so the leading singular vectors are the leading eigenvectors.
-    vectors = np.linalg.svd(affinity * np.outer(scale, scale) + np.eye(len(affinity)), hermitian=True).U
+    vectors = np.linalg.svd(normalised + np.eye(len(affinity)), hermitian=True).U
     lengths = np.linalg.norm(vectors[:, :dimensions], axis=1, keepdims=True)
     return vectors[:, :dimensions] / np.maximum(lengths, TOLERANCE)
 

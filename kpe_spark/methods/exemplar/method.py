@@ -126,10 +126,11 @@ class Exemplar:
             return np.arange(len(related)), True
         if settings.clustering == choices.AFFINITY_PROPAGATION:
             return clustering.affinity_propagation(related, settings.preference, settings.seed)
-        clusters = clustering.cluster_count(related, settings.cluster_share)
+        wanted = max(round(settings.cluster_share * len(related)), 1)
+        clusters = clustering.at_least_components(related, wanted)
         if settings.clustering == choices.SPECTRAL:
-            return clustering.spectral(related, clusters, settings.seed), True
-        return clustering.hierarchical(related, clusters), True
+            return clustering.spectral(related, clusters, settings.seed)[:wanted], True
+        return clustering.hierarchical(related, clusters)[:wanted], True
 
 
 @dataclass(frozen=True)
