@@ -14,6 +14,7 @@ from nltk.stem import PorterStemmer
 
 from kpe_spark.arrays import Array
 from kpe_spark.errors import InputError
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.readers import read_documents, read_records
@@ -58,7 +59,7 @@ def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document])
 def evaluate_files(predictions: PathLike, gold: Inputs) -> Evaluation:
     ranked = {}
     for file in list_files([predictions]):
-        for source, record in read_records(file, ("id", "keyphrases")):
+        for source, record in read_records(file, Columns(text="keyphrases")):
             if isinstance(record, Unreadable):
                 raise InputError(f"Cannot read the predictions at {source}: {record.reason}.")
             ranked[str(record.get("id"))] = _phrases(source, record)

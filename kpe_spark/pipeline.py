@@ -59,7 +59,9 @@ class Pipeline:
             statistics,
             fold_all(stop_words),
             frozenset(phrase_keys(stop_phrases)),
-            settings | {"top_k": top_k, "tables": list(map(str, tables)), "model": model and str(model)},
+            settings
+            | {"top_k": top_k, "tables": list(map(str, tables)), "model": model and str(model)}
+            | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)},
         )
 
     def fingerprints(self) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from shared_data import ROOT, data_path, labelled
 from kpe_spark.arrays import Array
 from kpe_spark.evaluation import CUTS, gold_answers, measures, tally
 from kpe_spark.features.context import Context
-from kpe_spark.formats.records import Columns, to_document
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.records import to_document
 from kpe_spark.methods.selection import Method, select
 from kpe_spark.methods.training import gold_keys
 from kpe_spark.results import keyphrase_lists

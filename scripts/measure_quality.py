@@ -14,8 +14,9 @@ from treebanks import Corpus, read_treebank
 from kpe_spark import Extractor
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.evaluation import Evaluation, evaluate
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns, to_document
+from kpe_spark.formats.records import to_document
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.output import Output
 from kpe_spark.spark.session import start_session

@@ -12,8 +12,8 @@ import train_tagger
 from shared_data import BUNDLED, DATA, data_path, labelled_path
 
 from kpe_spark.candidates.spans import MAX_WORDS
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns
 from kpe_spark.manifest import Manifest
 from kpe_spark.methods.catalogue import HULTH, Untrained
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe

@@ -12,6 +12,9 @@ from shared_data import DATA, ROOT
 from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.candidates.spans import span_keys
 from kpe_spark.features.context import Context
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.readers import read_documents
 from kpe_spark.manifest import new_manifest, write_manifest
 from kpe_spark.storage import Location
 from kpe_spark.tables.statistics import Statistics
@@ -44,6 +47,11 @@ def write_jsonl(path, records):
 
 
 ABSTRACTS = read_jsonl(CORPUS / "abstracts.jsonl")
+
+
+def read(path, encoding="utf-8", **columns):
+    inputs = Inputs.find([path], Columns(**columns), encoding=encoding)
+    return [document for file in inputs.files for document in read_documents(file, inputs.columns)]
 
 
 def context_of(*texts, title=""):

@@ -7,8 +7,9 @@ from shared_data import DATA, as_table, labelled, labelled_path
 
 from kpe_spark import Extractor, InputError
 from kpe_spark.evaluation import evaluate, evaluate_files
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns, Document
+from kpe_spark.formats.records import Document
 from tests.support import needs_corpora, write_jsonl
 
 GOLD = [

@@ -8,8 +8,8 @@ from shared_data import as_table
 
 from kpe_spark import Extractor
 from kpe_spark.evaluation import evaluate_files
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns
 from kpe_spark.manifest import FORMAT_VERSIONS, read_manifest
 from kpe_spark.storage import Location
 from kpe_spark.tables.ngram_table import load_table

@@ -3,15 +3,15 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.cli import options, summaries
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns
 from kpe_spark.methods.catalogue import METHODS, TRAINABLE, to_train
 from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
@@ -55,9 +55,14 @@ def extract(
     file_format: Annotated[
         options.FileFormat, Option("--format", help="How to store the rows.")
     ] = options.FileFormat.parquet,
-    id_column: options.IdColumn = "id",
+    keep_text: Annotated[bool, Option("--keep-text", help="Add the title and text that the spans refer to.")] = False,
+    stop_words: options.StopWords = None,
+    stop_phrases: options.StopPhrases = None,
+    id_column: options.IdColumn = None,
     title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = "text",
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = "utf-8",
+    max_reject_rate: options.MaxRejectRate = 1.0,
     overwrite: options.Overwrite = False,
     master: options.Master = None,
     partitions: options.Partitions = None,
@@ -77,12 +82,14 @@ def extract(
 ) -> None:
     """Find the keyphrases of each document."""
     destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
-    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target)
+    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target, encoding)
     pipeline = Pipeline.load(
         method,
         int(top_k) if top_k.isdecimal() else top_k,
         tables or [],
         model,
+        options.listed_words(stop_words, encoding),
+        options.listed_words(stop_phrases, encoding),
         rules=rules,
         features=features,
         classifier=classifier,
@@ -99,7 +106,15 @@ def extract(
     from kpe_spark.spark.extract import run_extract
 
     with _spark("extract", master, verbose) as spark:
-        manifest = run_extract(spark, inputs, destination, pipeline, file_format.value, partitions)
+        manifest = run_extract(
+            spark,
+            replace(inputs, max_reject_rate=max_reject_rate),
+            destination,
+            pipeline,
+            file_format.value,
+            partitions,
+            keep_text,
+        )
     summaries.print_extraction(destination.target, manifest)
 
 
@@ -112,9 +127,11 @@ def build_idf(
     input_kind: Annotated[
         options.InputKind, Option(help="Documents, or n-gram count files in the Web 1T or Google Books layout.")
     ] = options.InputKind.auto,
-    id_column: options.IdColumn = "id",
+    id_column: options.IdColumn = None,
     title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = "text",
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = "utf-8",
+    max_reject_rate: options.MaxRejectRate = 1.0,
     overwrite: options.Overwrite = False,
     master: options.Master = None,
     partitions: options.Partitions = None,
@@ -122,13 +139,15 @@ def build_idf(
 ) -> None:
     """Count the document and term frequencies of a collection's n-grams, or take them from count files."""
     destination = Output.checked(output, overwrite, paths)
-    inputs = Inputs.of_counts(paths, destination.target)
+    inputs = Inputs.of_counts(paths, destination.target, encoding)
     if input_kind == "documents" or (input_kind == "auto" and not inputs.are_counts()):
-        inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target)
+        inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target, encoding)
     from kpe_spark.spark.statistics import run_build_table
 
     with _spark("build-idf", master, verbose) as spark:
-        manifest = run_build_table(spark, inputs, destination, min_count, max_words, partitions)
+        manifest = run_build_table(
+            spark, replace(inputs, max_reject_rate=max_reject_rate), destination, min_count, max_words, partitions
+        )
     summaries.print_table(destination.target, manifest)
 
 
@@ -139,6 +158,8 @@ def build_titles(
     min_count: options.MinCount = _MIN_COUNT,
     max_words: options.MaxWords = MAX_WORDS,
     title_column: options.TitleColumn = None,
+    encoding: options.Encoding = "utf-8",
+    max_reject_rate: options.MaxRejectRate = 1.0,
     overwrite: options.Overwrite = False,
     master: options.Master = None,
     partitions: options.Partitions = None,
@@ -146,11 +167,13 @@ def build_titles(
 ) -> None:
     """Count the n-grams of titles: a column of records, or each line of a .txt file."""
     destination = Output.checked(output, overwrite, paths)
-    inputs = Inputs.find(paths, Columns(title=title_column, content="titles"), destination.target)
+    inputs = Inputs.find(paths, Columns(title=title_column, content="titles"), destination.target, encoding)
     from kpe_spark.spark.statistics import run_build_table
 
     with _spark("build-titles", master, verbose) as spark:
-        manifest = run_build_table(spark, inputs, destination, min_count, max_words, partitions)
+        manifest = run_build_table(
+            spark, replace(inputs, max_reject_rate=max_reject_rate), destination, min_count, max_words, partitions
+        )
     summaries.print_table(destination.target, manifest)
 
 
@@ -169,9 +192,11 @@ def build_wikipedia(
     frequent_rate: Annotated[
         float, Option(min=1e-6, metavar="RATE", help="A word is frequent above this many in a million terms.")
     ] = Pruning.frequent_rate,
-    id_column: options.IdColumn = "id",
+    id_column: options.IdColumn = None,
     title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = "text",
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = "utf-8",
+    max_reject_rate: options.MaxRejectRate = 1.0,
     overwrite: options.Overwrite = False,
     master: options.Master = None,
     partitions: options.Partitions = None,
@@ -179,12 +204,14 @@ def build_wikipedia(
 ) -> None:
     """Build concept vectors, PMI and NGD tables and the frequent-word list, for the method exemplar."""
     destination = Output.checked(output, overwrite, paths)
-    inputs = Inputs.of_articles(paths, Columns(id_column, title_column, text_column), destination.target)
+    inputs = Inputs.of_articles(paths, Columns(id_column, title_column, text_column), destination.target, encoding)
     pruning = Pruning(min_count, max_concepts, frequent_rate)
     from kpe_spark.spark.wikipedia import run_build_wikipedia
 
     with _spark("build-wikipedia", master, verbose) as spark:
-        manifest = run_build_wikipedia(spark, inputs, destination, pruning, partitions)
+        manifest = run_build_wikipedia(
+            spark, replace(inputs, max_reject_rate=max_reject_rate), destination, pruning, partitions
+        )
     summaries.print_wikipedia(destination.target, manifest)
 
 
@@ -196,9 +223,11 @@ def train(
         str | None, Option(metavar="NAME", help=f"One of {', '.join(TRAINABLE)}.", show_default="ranker")
     ] = None,
     tables: options.Tables = None,
-    id_column: options.IdColumn = "id",
+    id_column: options.IdColumn = None,
     title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = "text",
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = "utf-8",
+    max_reject_rate: options.MaxRejectRate = 1.0,
     overwrite: options.Overwrite = False,
     master: options.Master = None,
     partitions: options.Partitions = None,
@@ -210,12 +239,14 @@ def train(
     """Train a model on documents that have a keyphrases column."""
     trained = to_train(method, {"rules": rules, "features": features, "classifier": classifier})
     destination = Output.checked(output, overwrite, [*paths, *(tables or [])])
-    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column, "labelled"), destination.target)
+    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column, "labelled"), destination.target, encoding)
     statistics = Statistics.load(tables or []).read_by(trained.method, trained.table_kinds)
     from kpe_spark.spark.train import run_train
 
     with _spark("train", master, verbose) as spark:
-        manifest = run_train(spark, inputs, destination, statistics, trained, partitions)
+        manifest = run_train(
+            spark, replace(inputs, max_reject_rate=max_reject_rate), destination, statistics, trained, partitions
+        )
     summaries.print_model(destination.target, manifest)
 
 
@@ -223,15 +254,18 @@ def train(
 def evaluate(
     predictions: Annotated[str, Argument(metavar="PREDICTIONS", help="An output of extract, or any such rows.")],
     gold: Annotated[list[str], Option(metavar="INPUT", help="Documents with a keyphrases column; repeatable.")],
-    id_column: options.IdColumn = "id",
+    id_column: options.IdColumn = None,
     title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = "text",
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = "utf-8",
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of tables.")] = False,
 ) -> None:
     """Score keyphrases against gold phrases: precision, recall and F1. Needs no Java."""
     from kpe_spark.evaluation import evaluate_files
 
-    result = evaluate_files(predictions, Inputs.find(gold, Columns(id_column, title_column, text_column, "labelled")))
+    result = evaluate_files(
+        predictions, Inputs.find(gold, Columns(id_column, title_column, text_column, "labelled"), None, encoding)
+    )
     if as_json:
         print(json.dumps(asdict(result), indent=2))
     else:

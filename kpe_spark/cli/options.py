@@ -1,11 +1,15 @@
 """The arguments and flags that commands share."""
 
+import os
 from collections.abc import Iterable
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from kpe_spark.errors import InputError
+from kpe_spark.formats.records import NOT_DECODED
 from kpe_spark.methods.classifiers import CLASSIFIERS
 from kpe_spark.methods.exemplar import settings as exemplar
 from kpe_spark.methods.exemplar.clustering import PREFERENCES
@@ -24,7 +28,11 @@ class InputKind(StrEnum):
 
 Paths = Annotated[
     list[str],
-    Argument(metavar="INPUT...", help="Parquet, JSON Lines or .txt files, or folders of them.", show_default=False),
+    Argument(
+        metavar="INPUT...",
+        help="Files, folders or globs: Parquet, JSON, CSV, text, HTML, XML papers, PDF.",
+        show_default=False,
+    ),
 ]
 OutputFolder = Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder to write.", show_default=False)]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier output, once this job has succeeded.")]
@@ -32,11 +40,21 @@ Tables = Annotated[
     list[str] | None,
     Option(metavar="DIR", help="A folder from one of the build commands; repeatable.", show_default="bundled"),
 ]
-IdColumn = Annotated[str, Option(metavar="NAME", help="The column with each document's id.")]
+IdColumn = Annotated[str | None, Option(metavar="NAME", help="The column with ids.", show_default="id, or such")]
 TitleColumn = Annotated[
-    str | None, Option(metavar="NAME", help="The column with titles.", show_default="title, if any")
+    str | None, Option(metavar="NAME", help="The column with titles.", show_default="title, or such")
 ]
-TextColumn = Annotated[str, Option(metavar="NAME", help="The column with the text.")]
+TextColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column with the text.", show_default="text, or such")
+]
+Encoding = Annotated[str, Option(metavar="NAME", help="Of text, JSON, CSV and HTML files, such as cp1252 or utf-16.")]
+MaxRejectRate = Annotated[
+    float, Option(min=0, max=1, metavar="SHARE", help="Fail, and publish nothing, if more than this share is rejected.")
+]
+StopWords = Annotated[
+    list[str] | None, Option(metavar="FILE|LIST", help="Words that no phrase may hold: one on each line, or a,b,c.")
+]
+StopPhrases = Annotated[list[str] | None, Option(metavar="FILE|LIST", help="Phrases never to return, in any variant.")]
 MinCount = Annotated[int, Option(min=1, metavar="N", help="Leave out n-grams that fewer documents hold.")]
 MaxWords = Annotated[int, Option(min=1, max=8, metavar="N", help="The most words in an n-gram.")]
 Master = Annotated[str | None, Option(metavar="URL", help="Spark's master.", show_default="all local cores")]
@@ -74,3 +92,21 @@ FrequentWords = Annotated[
     str | None, _choice("For frequent single words", exemplar.FREQUENT_WORDS, _DEFAULT.frequent_words)
 ]
 Seed = Annotated[int | None, _setting("exemplar", "N", "Of the clustering's random numbers.", _DEFAULT.seed)]
+
+
+def listed_words(values: list[str] | None, encoding: str) -> list[str]:
+    """Each value is a file with an item on each line, or the items themselves with commas between."""
+    items = []
+    for value in values or ():
+        if os.path.isfile(value):
+            try:
+                items += Path(value).read_text(encoding).removeprefix("\ufeff").splitlines()
+            except (OSError, UnicodeError) as error:
+                raise InputError(
+                    f"Cannot read {value}: {NOT_DECODED if isinstance(error, UnicodeError) else error}."
+                ) from None
+        elif value.startswith(("/", "./", "../", "~")) or value.lower().endswith((".txt", ".csv")):
+            raise InputError(f"{value} does not exist.")
+        else:
+            items += value.split(",")
+    return [item.strip() for item in items if item.strip()]

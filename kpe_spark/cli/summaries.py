@@ -8,6 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.readers import read_records
 from kpe_spark.manifest import Manifest
@@ -79,7 +80,9 @@ def _print_counts(folder: Location, counts: dict[str, int], unit: str, kept: str
 
 def _rows(folder: Location, *columns: str) -> Iterator[dict[str, Any]]:
     for file in list_files([str(folder)]):
-        yield from (record for _, record in read_records(file, columns) if isinstance(record, dict))
+        yield from (
+            record for _, record in read_records(file, Columns(), columns.__contains__) if isinstance(record, dict)
+        )
 
 
 def _print_users_text(line: str) -> None:

@@ -5,10 +5,12 @@ import gzip
 import io
 import lzma
 import posixpath
+import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from typing import IO, Any
 
 import pyarrow as pa
@@ -19,9 +21,20 @@ from kpe_spark.manifest import MANIFEST
 from kpe_spark.storage import STAGING_MARK, Location, PathLike
 
 SPLIT_BYTES = 32 << 20
-READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException)
+READ_ERRORS = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, pa.ArrowException)
 
-FORMATS = {".parquet": "parquet", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".txt": "text"}
+_SUFFIXES = {
+    "parquet": ".parquet",
+    "jsonl": ".jsonl .ndjson",
+    "json": ".json",
+    "table": ".csv .tsv",
+    "text": ".txt .md .markdown",
+    "html": ".html .htm .xhtml",
+    "xml": ".xml .nxml .tei",
+    "pdf": ".pdf",
+}
+FORMATS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+WHOLE_FILE_FORMATS = ("text", "html", "xml", "pdf")  # a file is one document
 _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -29,6 +42,7 @@ _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".zst": lambda file: io.BufferedReader(pa.CompressedInputStream(file, "zstd")),
 }
 _USUAL_EXPANSION = 4
+_WILDCARD = re.compile(r"[*?[]")
 _BOOKKEEPING = {MANIFEST, "_rejects", "_temporary", "_delta_log", "_spark_metadata"}
 
 
@@ -42,6 +56,7 @@ class InputFile:
     start: int = 0
     end: int | None = None
     found_format: str | None = None  # where the name does not tell
+    encoding: str = "utf-8"  # as the codecs name it
 
     @property
     def compression(self) -> str | None:
@@ -65,8 +80,16 @@ class InputFile:
         with self.location.open() as file:
             yield _DECOMPRESSORS[self.compression](file) if self.compression else io.BufferedReader(file, 1 << 16)
 
+    @contextmanager
+    def open_as_utf8(self) -> Iterator[IO[bytes]]:
+        with self.open() as stream:
+            if self.encoding == "utf-8":
+                yield stream
+            else:
+                yield io.BufferedReader(pa.transcoding_input_stream(pa.PythonFile(stream, "r"), self.encoding, "utf-8"))
+
     def line_ranges(self) -> list["InputFile"]:
-        if self.compression or self.size <= SPLIT_BYTES:
+        if self.compression or self.encoding != "utf-8" or self.size <= SPLIT_BYTES:
             return [self]
         return [replace(self, start=start, end=start + SPLIT_BYTES) for start in range(0, self.size, SPLIT_BYTES)]
 
@@ -76,7 +99,10 @@ def list_files(inputs: Sequence[PathLike], output: Location | None = None, any_n
     files: dict[Location, InputFile] = {}
     for root in map(Location.of, inputs):
         try:
-            found = _in_folder(root.resolved(), output) if root.is_folder() else [_named_file(root, any_name)]
+            if _WILDCARD.search(root.path) and not root.exists():
+                found = _matching(root, output)
+            else:
+                found = _in_folder(root.resolved(), output) if root.is_folder() else [_named_file(root, any_name)]
         except OSError as error:
             raise InputError(f"Cannot list {root}: {error}") from error
         for file in found:
@@ -93,6 +119,24 @@ def _named_file(location: Location, any_name: bool) -> InputFile:
     if not file.format and not any_name:
         raise InputError(f"{location} is not of a type that kpe reads: {', '.join(FORMATS)}.")
     return file
+
+
+def _matching(pattern: Location, output: Location | None) -> list[InputFile]:
+    """The files that a glob matches, and those in the folders that it matches; named from its last plain folder."""
+    base = pattern.at(posixpath.dirname(_WILDCARD.split(pattern.path)[0]))
+    parts = pattern.path[len(base.path) :].lstrip("/").split("/")
+    files = _in_folder(base.resolved(), output) if base.is_folder() else []
+    if not (matched := [file for file in files if _matches(parts, file.name.split("/"))]):
+        raise InputError(f"{pattern} does not exist, and matches no file.")
+    return matched
+
+
+def _matches(pattern: list[str], path: list[str]) -> bool:
+    if not pattern or not path:
+        return not pattern
+    if pattern[0] == "**":
+        return _matches(pattern[1:], path) or _matches(pattern, path[1:])
+    return fnmatchcase(path[0], pattern[0]) and _matches(pattern[1:], path[1:])
 
 
 def _in_folder(root: Location, output: Location | None) -> list[InputFile]:

@@ -1,15 +1,18 @@
 """A job's inputs, checked before Spark starts."""
 
+import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from itertools import chain, islice
 from typing import Any
 
-from kpe_spark.errors import InputError
+from kpe_spark.errors import InputError, SettingsError
+from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, plain_name
 from kpe_spark.formats.count_files import repeats_others
 from kpe_spark.formats.files import InputFile, list_files
+from kpe_spark.formats.pdf import NEEDS_EXTRA
 from kpe_spark.formats.readers import read_documents, read_records
-from kpe_spark.formats.records import Columns, find_column
 from kpe_spark.formats.wikipedia import format_by_content
 from kpe_spark.storage import Location, PathLike
 
@@ -22,30 +25,38 @@ class Inputs:
     paths: tuple[str, ...]
     files: tuple[InputFile, ...]
     columns: Columns
+    max_reject_rate: float = 1.0
 
     @classmethod
     def find(
-        cls, paths: Sequence[PathLike], columns: Columns | None = None, output: Location | None = None
+        cls,
+        paths: Sequence[PathLike],
+        columns: Columns | None = None,
+        output: Location | None = None,
+        encoding: str = "utf-8",
     ) -> "Inputs":
-        files = tuple(list_files(paths, output))
-        return cls(tuple(map(str, paths)), files, columns or Columns())._with_title_checked()
+        files = _encoded(list_files(paths, output), encoding)
+        return cls(tuple(map(str, paths)), files, columns or Columns())._checked()
 
     @classmethod
-    def of_counts(cls, paths: Sequence[PathLike], output: Location | None = None) -> "Inputs":
+    def of_counts(cls, paths: Sequence[PathLike], output: Location | None = None, encoding: str = "utf-8") -> "Inputs":
         """N-gram count files, which are text whatever their names."""
-        files = [replace(file, found_format=file.format or "text") for file in list_files(paths, output, any_name=True)]
+        listed = list_files(paths, output, any_name=True)
+        files = [replace(file, found_format="parquet" if file.format == "parquet" else "text") for file in listed]
         names = {file.location.name for file in files}
         kept = [file for file in files if not repeats_others(file.location.name, names)] or files
-        return cls(tuple(map(str, paths)), tuple(kept), Columns(content="counts"))
+        return cls(tuple(map(str, paths)), _encoded(kept, encoding), Columns(content="counts"))
 
     @classmethod
-    def of_articles(cls, paths: Sequence[PathLike], columns: Columns, output: Location | None = None) -> "Inputs":
+    def of_articles(
+        cls, paths: Sequence[PathLike], columns: Columns, output: Location | None = None, encoding: str = "utf-8"
+    ) -> "Inputs":
         """Documents, MediaWiki dumps and WikiExtractor's files."""
         listed = list_files(paths, output, any_name=True)
-        files = tuple(replace(file, found_format=format_by_content(file)) for file in listed)
+        files = _encoded([replace(file, found_format=format_by_content(file)) for file in listed], encoding)
         if not any(file.format for file in files):
             raise InputError(f"{', '.join(map(str, paths))}: no MediaWiki dump, WikiExtractor file or documents.")
-        return cls(tuple(map(str, paths)), files, columns)._with_title_checked()
+        return cls(tuple(map(str, paths)), files, columns)._checked()
 
     def are_counts(self) -> bool:
         """Whether most of the first lines of some files, from all over the input, are n-gram counts."""
@@ -55,23 +66,48 @@ class Inputs:
         return 2 * sum(usable) > len(usable)
 
     def settings(self) -> dict[str, Any]:
+        """A column of None was left to be found."""
         columns = self.columns
-        if columns.content == "counts":
-            return {"inputs": list(self.paths)}
-        names = {"id_column": columns.id, "title_column": columns.title_or_default, "text_column": columns.text}
-        return {"inputs": list(self.paths), **names}
+        names = {"id_column": columns.id, "title_column": columns.title, "text_column": columns.text}
+        return {"inputs": list(self.paths), "encoding": self.files[0].encoding} | (
+            {} if columns.content == "counts" else names
+        )
 
-    def _with_title_checked(self) -> "Inputs":
-        """A title is optional in each record, so a mistyped name would otherwise drop them all in silence."""
-        if not (title := self.columns.title):
-            return self
-        records = (record for file in self.files if file.format != "text" for _, record in read_records(file, [title]))
-        names: dict[str, None] = {}
-        for record in islice(records, _RECORDS_SEARCHED):
-            if isinstance(record, dict):
-                if find_column(record, title):
-                    return self
-                names = dict.fromkeys(record)
-        if names:
-            raise InputError(f"--title-column: there is no column '{title}' among {list(names)}.")
+    def _checked(self) -> "Inputs":
+        """Faults that would spoil every record are errors now, and not rejects after a long job."""
+        if any(file.format == "pdf" for file in self.files) and not find_spec("pypdfium2"):
+            raise InputError(f"The input has PDFs, and {NEEDS_EXTRA}")
+        tables = [file for file in self.files if file.format in ("parquet", "jsonl", "json", "table")]
+        for file in tables[:: 1 + len(tables) // _FILES_SAMPLED]:
+            for _, record in islice(read_records(file, self.columns), 1):
+                try:
+                    self.columns.among(tuple(record) if isinstance(record, dict) else ())
+                except AmbiguousColumns as error:
+                    raise InputError(f"In {file.location}, {error}.") from None
+                except ColumnError:
+                    continue  # a stray file among good ones is only a reject
+        if self.columns.title:
+            self._require_title(tables)
         return self
+
+    def _require_title(self, tables: list[InputFile]) -> None:
+        """A title is optional in each record, so a mistyped name would otherwise drop them all in silence."""
+        title, names = plain_name(str(self.columns.title)), []
+        for _, record in islice(
+            chain.from_iterable(read_records(file, self.columns) for file in tables), _RECORDS_SEARCHED
+        ):
+            if isinstance(record, dict):
+                if title in map(plain_name, record):
+                    return
+                names = list(record)
+        if names:
+            raise InputError(f"--title-column: there is no column '{self.columns.title}' among {names}.")
+
+
+def _encoded(files: Sequence[InputFile], encoding: str) -> tuple[InputFile, ...]:
+    try:
+        "".encode(encoding)  # which also refuses codecs that are not for text
+        name = codecs.lookup(encoding).name.removesuffix("-sig")
+    except LookupError:
+        raise SettingsError(f"There is no encoding {encoding!r}. Try utf-8, cp1252, latin-1 or utf-16.") from None
+    return tuple(replace(file, encoding=name) for file in files)

@@ -1,38 +1,30 @@
 """What every reader gives: documents, and rejects with their reasons."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+import ast
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
+from kpe_spark.formats.columns import ColumnError, Columns
 from kpe_spark.formats.count_files import NOT_A_COUNT, is_count
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 NULL_ID = "the id is null or empty"
 NULL_TEXT = "the text is null"
 NOT_UTF8 = "not valid UTF-8"
+NOT_DECODED = f"{NOT_UTF8}, or not in the encoding given; name the file's own with --encoding, such as cp1252 or utf-16"
 TOO_LONG = f"longer than the limit of {MAX_DOCUMENT_LENGTH:,} characters"
-LABELS_COLUMN = "keyphrases"
+DERIVED_ID_LENGTH = 16
 
 
-@dataclass(frozen=True)
-class Columns:
-    """What to take from each record."""
+class Content(NamedTuple):
+    """Of a file that is one document."""
 
-    id: str = "id"
-    title: str | None = None  # by default `title`, where there is one
-    text: str = "text"
-    content: Literal["documents", "labelled", "titles", "counts"] = "documents"
-
-    @property
-    def by_line(self) -> bool:
-        """Whether a plain text file holds a record on each line."""
-        return self.content in ("titles", "counts")
-
-    @property
-    def title_or_default(self) -> str:
-        return self.title or "title"
+    title: str | None
+    text: str
 
 
 class Document(NamedTuple):
@@ -55,6 +47,8 @@ class Unreadable(NamedTuple):
     reason: str
 
 
+Records: TypeAlias = Iterator[tuple[str, dict[str, Any] | Unreadable]]  # each with its source
+
 DOCUMENT_SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in ("source", "id", "title", "text")),
@@ -69,63 +63,51 @@ class _Reject(Exception):
     pass
 
 
-def find_column(names: Iterable[str], wanted: str) -> str | None:
-    """The name itself, or else the name in another letter case."""
-    return wanted if wanted in names else next((name for name in names if name.lower() == wanted.lower()), None)
-
-
 def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Columns) -> Document:
     if isinstance(record, Unreadable):
         return Document(source, reason=record.reason)
-    document = Document(source)
+    if columns.content == "counts":  # the line itself travels as the title
+        line = record.get("title")
+        return Document(source, title=line) if is_count(str(line)) else Document(source, reason=NOT_A_COUNT)
+    id = None
     try:
-        if columns.content == "titles":
-            title = _string(_required(record, columns.title_or_default, "--title-column"), "title")
-            document = document._replace(title=title, text=None if title is None else "")
-        elif columns.content == "counts":  # the line itself travels as the title
-            line = _string(_optional(record, columns.title_or_default), "line")
-            if not line or not is_count(line):
-                raise _Reject(NOT_A_COUNT)
-            return Document(source, title=line)
-        else:
-            document = document._replace(id=_id(_required(record, columns.id, "--id-column")))
-            text = _string(_required(record, columns.text, "--text-column"), "text")
-            title = _string(_optional(record, columns.title_or_default), "title")
-            document = document._replace(title=title, text=text)
-        if document.text is None and not document.title:
+        if not columns.by_line and (id_column := columns.id_among(tuple(record))):
+            id = _id(record[id_column])
+        names = columns.among(tuple(record))
+        title = _string(record[names.title], "title") if names.title else None
+        text = _string(record[names.text], "text") if names.text else None if title is None else ""
+        document = Document(source, id, title, text)
+        if text is None and not title:
             raise _Reject(NULL_TEXT)
         if document.length > MAX_DOCUMENT_LENGTH:
             raise _Reject(TOO_LONG)
-        if columns.content == "labelled":
-            labels = _labels(_required(record, LABELS_COLUMN))
-            document = document._replace(keyphrases=labels, stemmed=_optional(record, "stemmed") is True)
-    except _Reject as reject:
-        return Document(source, document.id, reason=str(reject))
-    return document
+        if names.labels:
+            stemmed = str(record.get("stemmed")).lower() == "true"
+            document = document._replace(keyphrases=_labels(record[names.labels]), stemmed=stemmed)
+    except (_Reject, ColumnError) as reject:
+        return Document(source, id, reason=str(reject))
+    return document if id or columns.by_line else document._replace(id=derived_id(title, text))
 
 
-def _optional(record: Mapping[str, Any], wanted: str) -> Any:
-    name = find_column(record, wanted)
-    return None if name is None else record[name]
+def derived_id(title: str | None, text: str | None) -> str:
+    """From the content, so that it survives a change of file name, format or order."""
+    return hashlib.sha256(f"{title or ''}\n{text or ''}".encode()).hexdigest()[:DERIVED_ID_LENGTH]
 
 
-def _required(record: Mapping[str, Any], wanted: str, flag: str | None = None) -> Any:
-    name = find_column(record, wanted)
-    if name is None:
-        advice = f"; name it with {flag}" if flag else ""
-        raise _Reject(f"no column '{wanted}' among {list(record)[:20]}{advice}")
-    return record[name]
+def is_unicode(text: str) -> bool:
+    """Not if it holds half of a surrogate pair, as JSON can spell and as an undecoded byte leaves."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 def _string(value: Any, what: str) -> str | None:
-    if value is None:
-        return None
-    if not isinstance(value, str):
+    if value is not None and not isinstance(value, str):
         raise _Reject(f"the {what} is {type(value).__name__}, not a string")
-    try:
-        value.encode()
-    except UnicodeEncodeError:  # JSON can spell half of a surrogate pair
-        raise _Reject(NOT_UTF8) from None
+    if value and not is_unicode(value):
+        raise _Reject(NOT_DECODED)
     return value
 
 
@@ -138,8 +120,13 @@ def _id(value: Any) -> str:
 
 
 def _labels(value: Any) -> list[list[str]]:
+    if isinstance(value, str) and value.startswith("["):  # a list, as pandas writes one in a cell
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            value = ast.literal_eval(value)
+    if isinstance(value, str):
+        value = [phrase.strip() for phrase in value.split(";")]
     if not isinstance(value, list):
-        raise _Reject(f"'{LABELS_COLUMN}' is not a list")
+        raise _Reject("the keyphrases are neither a list nor a cell with semicolons")
     phrases = (phrase if isinstance(phrase, list) else [phrase] for phrase in value)
     labels = ([text for form in forms if (text := _string(form, "keyphrase"))] for forms in phrases)
     return [forms for forms in labels if forms]

@@ -2,13 +2,13 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 from xml.etree import ElementTree
 
 from kpe_spark.errors import InputError
 from kpe_spark.formats.files import READ_ERRORS, InputFile
-from kpe_spark.formats.records import Unreadable
+from kpe_spark.formats.records import Records, Unreadable
 
 DUMP, EXTRACTED = "mediawiki", "wikiextractor"
 END_OF_PAGE, END_OF_DUMP = "</page>", "</mediawiki>"
@@ -21,7 +21,7 @@ def format_by_content(file: InputFile) -> str | None:
     """The names of these files do not tell: `wiki_00`, `enwiki-latest-pages-articles1.xml-p1p41242.bz2`."""
     if "multistream-index" in file.name:  # it lies beside a dump, and is no article; its reader rejects it
         return "index"
-    if file.format not in (None, "text"):
+    if file.format not in (None, "text", "xml"):
         return file.format
     try:
         with file.open() as stream:
@@ -55,7 +55,7 @@ def parse_page(xml: bytes) -> dict[str, Any] | Unreadable:
     return {"id": page.findtext("id"), "title": page.findtext("title"), "text": text}
 
 
-def extracted_pages(lines: Iterable[tuple[str, str | Unreadable]]) -> Iterator[tuple[str, dict[str, Any] | Unreadable]]:
+def extracted_pages(lines: Iterable[tuple[str, str | Unreadable]]) -> Records:
     """From lines with their sources, each page with its source."""
     unclosed = Unreadable("the page has no closing </doc>")
     source, header, body = "", None, list[str | Unreadable]()

@@ -1,6 +1,6 @@
 """The map stage: documents to keyphrases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -14,48 +14,50 @@ from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.spark.frames import map_batches, stored
-from kpe_spark.spark.rejects import accepted, write_rejects
+from kpe_spark.spark.rejects import accepted, reject_repeated_ids, write_rejects
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
 from kpe_spark.storage import Location
 
-_OUTCOME_SCHEMA = pa.schema([*RESULT_SCHEMA, ("source", pa.string()), ("reason", pa.string())])
+_TEXT = ("title", "text")
+_OUTCOME_SCHEMA = pa.schema([*RESULT_SCHEMA, *((name, pa.string()) for name in ("source", "reason", *_TEXT))])
 
 
-def extract_keyphrases(documents: DataFrame, pipeline: Pipeline) -> DataFrame:
+def extract_keyphrases(documents: DataFrame, pipeline: Pipeline, keep_text: bool = False) -> DataFrame:
     """One row for each row of `documents`: its result, or its `source` and the `reason` that it has none."""
     shipped = ship(documents.sparkSession.sparkContext, pipeline)
 
     def extract(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        return outcomes(shipped.get(), batch)
+        return outcomes(shipped.get(), batch, ("source", *_TEXT) if keep_text else ("source",))
 
     return map_batches(documents.select("source", "id", "title", "text", "reason"), extract, _OUTCOME_SCHEMA)
 
 
-def outcomes(pipeline: Pipeline, documents: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+def outcomes(pipeline: Pipeline, documents: pa.RecordBatch, kept: Sequence[str] = ()) -> Iterator[pa.RecordBatch]:
+    """The columns `kept` are carried from each document to its result."""
     if documents["reason"].null_count < len(documents):
         rejects = documents.filter(documents["reason"].is_valid())
         yield _outcome(len(rejects), id=rejects["id"], source=rejects["source"], reason=rejects["reason"])
         documents = documents.filter(documents["reason"].is_null())
-    yield from _isolating_failures(pipeline, documents)
+    yield from _isolating_failures(pipeline, documents, kept)
 
 
-def _isolating_failures(pipeline: Pipeline, documents: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+def _isolating_failures(pipeline: Pipeline, documents: pa.RecordBatch, kept: Sequence[str]) -> Iterator[pa.RecordBatch]:
     """Halve a batch that fails until the document to blame is alone."""
     try:
         results = pipeline.extract(documents)
     except Exception as error:
         pipeline.run([""], ["A sound document."])  # if this fails too, the fault is the worker's: fail the task
         if len(documents) > 1:
-            yield from _isolating_failures(pipeline, documents.slice(0, len(documents) // 2))
-            yield from _isolating_failures(pipeline, documents.slice(len(documents) // 2))
+            yield from _isolating_failures(pipeline, documents.slice(0, len(documents) // 2), kept)
+            yield from _isolating_failures(pipeline, documents.slice(len(documents) // 2), kept)
         else:
             reason = f"extraction failed: {type(error).__name__}: {error}"
             yield _outcome(1, id=documents["id"], source=documents["source"], reason=[reason])
     else:
-        for rows in results.to_batches():
-            yield _outcome(len(rows), **{name: rows[name] for name in RESULT_SCHEMA.names})
+        columns = {name: results[name].combine_chunks() for name in RESULT_SCHEMA.names}
+        yield _outcome(len(results), **columns, **{name: documents[name] for name in kept})
 
 
 def _outcome(size: int, **columns: Any) -> pa.RecordBatch:
@@ -70,21 +72,24 @@ def run_extract(
     pipeline: Pipeline,
     file_format: str = "parquet",
     partitions: int | None = None,
+    keep_text: bool = False,
 ) -> Manifest:
     with output.staging() as staging:
         # Results and rejects are two writes. Storing the outcomes first keeps the extraction from running twice.
         begin_step(spark, "extracting keyphrases")
-        found = stored(extract_keyphrases(read_inputs(spark, inputs, partitions), pipeline), staging.scratch)
+        found = stored(extract_keyphrases(read_inputs(spark, inputs, partitions), pipeline, keep_text), staging.scratch)
 
         begin_step(spark, "writing results")
-        counts = write_rejects(found, staging.folder)
-        written, warned = _write_results(accepted(found).select(RESULT_SCHEMA.names), staging.folder, file_format)
+        found = reject_repeated_ids(found)
+        counts = write_rejects(found, staging.folder, inputs.max_reject_rate)
+        results = accepted(found).select(*RESULT_SCHEMA.names, *(_TEXT if keep_text else ()))
+        written, warned = _write_results(results, staging.folder, file_format)
         if written != counts["written"]:
             raise KpeError(
                 f"{counts['written']:,} documents were extracted but {written:,} written; nothing is published."
             )
 
-        settings = pipeline.settings | inputs.settings() | {"format": file_format}
+        settings = pipeline.settings | inputs.settings() | {"format": file_format, "keep_text": keep_text}
         manifest = new_manifest("keyphrases", settings, counts | {"warned": warned}, **pipeline.fingerprints())
         staging.publish(manifest)
     return manifest

@@ -14,18 +14,18 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from kpe_spark.arrays import batches
 from kpe_spark.documents import is_text
+from kpe_spark.formats.columns import ColumnError, Columns
 from kpe_spark.formats.files import READ_ERRORS, SPLIT_BYTES, InputFile
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.readers import read_documents
 from kpe_spark.formats.records import (
+    DERIVED_ID_LENGTH,
     DOCUMENT_SCHEMA,
     NOT_UTF8,
     NULL_ID,
     NULL_TEXT,
     TOO_LONG,
-    Columns,
     Document,
-    find_column,
 )
 from kpe_spark.spark.frames import literal_uri, map_batches
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
@@ -39,7 +39,7 @@ _SMALLEST_TASK = 1 << 20
 class _Layout(NamedTuple):
     """The names and id type that some Parquet files share."""
 
-    id: str
+    id: str | None
     id_type: pa.DataType
     title: str | None
     text: str
@@ -105,23 +105,24 @@ def _parquet_layout(file: InputFile, columns: Columns) -> _Layout | None:
     try:
         with file.location.open() as stream:
             schema = pq.read_schema(stream)
-    except READ_ERRORS:
+        id, title, text, _ = columns.among(tuple(schema.names))
+    except (*READ_ERRORS, ColumnError):
         return None
-    id, title, text = (find_column(schema.names, name) for name in (columns.id, columns.title_or_default, columns.text))
-    if id is None or text is None or len({name.lower() for name in schema.names}) < len(schema.names):
+    if text is None or len({name.lower() for name in schema.names}) < len(schema.names):
         return None
 
     def holds_strings(name: str) -> bool:
         return is_text(schema.field(name).type) and schema.field(name).type != pa.null()
 
-    id_type = pa.string() if holds_strings(id) else schema.field(id).type
+    id_type = pa.string() if id is None or holds_strings(id) else schema.field(id).type
     usable_id = id_type == pa.string() or pa.types.is_signed_integer(id_type)
     usable = usable_id and holds_strings(text) and (title is None or holds_strings(title))
     return _Layout(id, id_type, title, text) if usable else None
 
 
 def _read_parquet(spark: SparkSession, files: list[InputFile], layout: _Layout) -> DataFrame:
-    types = {layout.text: pa.string(), layout.title or layout.text: pa.string(), layout.id: layout.id_type}
+    types = {layout.text: pa.string(), layout.title or layout.text: pa.string()}
+    types |= {layout.id: layout.id_type} if layout.id else {}
     rows = (
         spark.read.schema(from_arrow_schema(pa.schema(types)))
         .options(recursiveFileLookup=True, ignoreCorruptFiles=False, ignoreMissingFiles=False)
@@ -131,6 +132,9 @@ def _read_parquet(spark: SparkSession, files: list[InputFile], layout: _Layout) 
         F.col(f"`{name.replace('`', '``')}`").cast("string") if name else F.lit(None).cast("string")
         for name in (layout.id, layout.title, layout.text)
     )
+    if not layout.id:  # as `derived_id`
+        content = F.concat(F.coalesce(title, F.lit("")), F.lit("\n"), F.coalesce(text, F.lit("")))
+        id = F.substring(F.sha2(content, 256), 1, DERIVED_ID_LENGTH)
     both = F.concat_ws("", title, text)
     valid = F.is_valid_utf8(id) & F.is_valid_utf8(F.concat_ws(" ", title, text))
     reason = (

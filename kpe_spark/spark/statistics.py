@@ -53,7 +53,7 @@ def run_build_table(
     kind = {"titles": "titles", "counts": NGRAM_COUNTS}.get(inputs.columns.content, "idf")
     with output.staging() as staging:
         begin_step(spark, "checking the input")
-        counts = write_rejects(read_inputs(spark, inputs, spread=False), staging.folder)
+        counts = write_rejects(read_inputs(spark, inputs, spread=False), staging.folder, inputs.max_reject_rate)
 
         begin_step(spark, "counting n-grams")
         frequent = F.col("df") >= min_count

@@ -99,7 +99,7 @@ def run_train(
     with output.staging() as staging:
         begin_step(spark, "counting labels")
         unspread = read_inputs(spark, inputs, spread=False)
-        counts = write_rejects(unspread, staging.folder)
+        counts = write_rejects(unspread, staging.folder, inputs.max_reject_rate)
         sampled = F.pmod(F.xxhash64("id"), F.lit(_DRAWS)) < _DRAWS * MAX_DOCUMENTS / counts["written"]
         documents = accepted(read_inputs(spark, inputs, partitions)).where(sampled)
 

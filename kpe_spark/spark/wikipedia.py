@@ -163,7 +163,9 @@ def _read_articles(
         "text", F.when(repeats_title, F.substr("text", F.length("title") + 1)).otherwise(F.col("text"))
     )
     left_out = F.col("reason").isNull() & ~F.coalesce(F.col("text").rlike(r"\S"), F.lit(False))
-    counts = write_rejects(rows.where(~left_out), folder) | {"left_out": rows.where(left_out).count()}
+    counts = write_rejects(rows.where(~left_out), folder, inputs.max_reject_rate) | {
+        "left_out": rows.where(left_out).count()
+    }
     return accepted(rows.where(~left_out)), counts
 
 

@@ -61,6 +61,9 @@ def test_missing_or_old_java_gets_one_line(tmp_path, java, message):
         (["extract", CORPUS, "--method", "magic"], 2, "no method 'magic'"),
         (["extract", CORPUS, "--tables", CORPUS], 1, "has no _manifest.json"),
         (["train", CORPUS, "--method", "tfidf"], 2, "can be trained"),
+        (["extract", CORPUS, "--encoding", "hex"], 2, "no encoding 'hex'"),
+        (["extract", CORPUS, "--stop-words", "missing.txt"], 1, "does not exist"),
+        (["extract", CORPUS / "*.pdf"], 1, "matches no file"),
         (["train", CORPUS, "--features", "F1a,F14"], 2, "no feature 'F14'"),
         (["extract", CORPUS, "--method", "kea", "--features", "F2"], 2, "make a model with kpe train"),
     ],
@@ -84,6 +87,19 @@ def test_count_files_to_a_trained_model_to_keyphrases(tmp_path):
     assert (settings["rules"], settings["features"], settings["classifier"]) == ([2, 5], ["F1f", "F2"], "naive-bayes")
     expected = Extractor(model=tmp_path / "model", tables=tmp_path / "counts").extract_batch(as_table(ABSTRACTS))
     assert read_rows(tmp_path / "out") == expected.sort_by("id").to_pylist()
+
+
+def test_a_spreadsheet_with_stop_lists(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "Export\r\nDoc ID;Abstract\r\n7;A café has a heat pump and a peat bog.\r\n", "cp1252"
+    )
+    (tmp_path / "stop.txt").write_text("Heat\n")
+    flags = ("--encoding", "cp1252", "--stop-words", tmp_path / "stop.txt", "--stop-phrases", "peat bogs,peat,bog")
+    done = run("kpe", "extract", tmp_path / "a.csv", "-o", tmp_path / "out", "--keep-text", *flags)
+    assert done.returncode == 0, done.stderr
+    [row] = read_rows(tmp_path / "out")
+    found = {row["text"][span["start"] : span["end"]] for phrase in row["keyphrases"] for span in phrase["spans"]}
+    assert (row["id"], found) == ("7", {"café", "pump"})
 
 
 def test_evaluate(tmp_path):

@@ -9,19 +9,13 @@ import pytest
 
 from kpe_spark import InputError
 from kpe_spark.formats import files
-from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.readers import read_documents
-from kpe_spark.formats.records import Columns
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
-from tests.support import write_jsonl
+from tests.support import read, write_jsonl
 
 RECORDS = [{"id": f"d{number}", "title": "Café", "text": f"Text {number}\u2028é"} for number in range(2000)]
 LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS).encode()
-
-
-def read(path, **columns):
-    inputs = Inputs.find([path], Columns(**columns))
-    return [document for file in inputs.files for document in read_documents(file, inputs.columns)]
 
 
 def as_records(documents):
@@ -36,6 +30,8 @@ def as_records(documents):
         ("a.jsonl.bz2", bz2.compress(LINES)),
         ("a.ndjson.xz", lzma.compress(LINES)),
         ("a.json.zst", pa.compress(LINES, "zstd", asbytes=True)),
+        ("array.json", b"\xef\xbb\xbf" + json.dumps(RECORDS, indent=2).encode()),
+        ("array.json.gz", gzip.compress(json.dumps(RECORDS).encode())),
         ("windows.jsonl", b"\xef\xbb\xbf" + LINES.replace(b"\n", b"\r\n\r\n")),
         ("unterminated.jsonl", LINES.rstrip()),
         ("capitals.jsonl", LINES.replace(b'"text"', b'"Text"').replace(b'"id"', b'"ID"')),
@@ -56,7 +52,8 @@ def test_json_lines_as_they_are_saved(tmp_path, name, content):
         (b"[" * 100_000, "not valid JSON"),
         (b'{"id": "b", "text": "caf\xe9"}', "not valid UTF-8"),
         (b'{"id": "b", "text": "\\ud83c"}', "not valid UTF-8"),
-        (b'{"id": "b", "body": "x"}', "no column 'text' among ['id', 'body']; name it with --text-column"),
+        (b'{"id": "b", "notes": "x"}', "no column 'text' among ['id', 'notes']; name it with --text-column"),
+        (b'{"id": "b", "body": "x", "abstract": "y"}', "any of the columns ['body', 'abstract']; name it with --text"),
         (b'{"id": "b", "text": null}', "the text is null"),
         (b'{"id": "b", "text": ["x"]}', "the text is list"),
         (b'{"id": null, "text": "x"}', "the id is null"),
@@ -102,7 +99,7 @@ def test_a_folder_of_text_files(tmp_path):
     found = read(tmp_path)
     texts = {document.id: document.text for document in found if not document.reason}
     assert texts == {"_notes.txt": "a", "empty.txt": "", "sub [1]/a:b.TXT": "line\r\n"}
-    rejects = [(document.source, document.reason.split(":")[0]) for document in found if document.reason]
+    rejects = [(document.source, document.reason.split(":")[0].split(",")[0]) for document in found if document.reason]
     assert rejects == [
         (f"{tmp_path}/latin.txt", "not valid UTF-8"),
         (f"{tmp_path}/photo.png", "not of a type that kpe reads"),
@@ -142,3 +139,50 @@ def test_inputs_that_cannot_work_are_refused_at_once(tmp_path, name, columns, me
     write_jsonl(tmp_path / "a.jsonl", RECORDS[:1])
     with pytest.raises(InputError, match=message):
         read(tmp_path / name, **columns)
+
+
+@pytest.mark.parametrize(
+    "content, outcomes",
+    [
+        ('{\n  "id": "a",\n  "text": "x"\n}', ["a"]),
+        ('[{"id": "a", "text": "x"}, 7]', ["a", "the item is not an object"]),
+        ('[{"id": "a", "text": "x"}, {"id"', ["not valid JSON"]),
+        ('{"id": "cut\n{"id": "b", "text": "x"}', ["not valid JSON Lines", "b"]),
+    ],
+)
+def test_json_files(tmp_path, content, outcomes):
+    (tmp_path / "a.json").write_text(content)
+    assert [document.id or document.reason.split(":")[0] for document in read(tmp_path)] == outcomes
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.txt", "Café"),
+        ("a.html", "<p>Café"),
+        ("a.jsonl", '{"text": "Café"}\n'),
+        ("a.json", '[{"text": "Café"}]'),
+        ("a.csv", "id,text\n1,Café\n"),
+    ],
+)
+def test_another_encoding_is_read_or_names_the_flag(tmp_path, name, content, encoding):
+    (tmp_path / name).write_text(content, encoding)
+    assert [document.text for document in read(tmp_path, encoding)] == ["Café"]
+    assert "--encoding" in read(tmp_path)[0].reason
+
+
+@pytest.mark.parametrize(
+    "pattern, ids",
+    [
+        ("*.txt", ["a.txt"]),
+        ("**/*.txt", ["a.txt", "x/b.txt", "x/y/c.txt"]),
+        ("[x]/y", ["x/y/c.txt"]),
+        ("x/*.t?t", ["b.txt"]),
+    ],
+)
+def test_globs(tmp_path, pattern, ids):
+    (tmp_path / "x" / "y").mkdir(parents=True)
+    for name in ("a.txt", "a.md", "x/b.txt", "x/y/c.txt"):
+        (tmp_path / name).touch()
+    assert [document.id for document in read(tmp_path / pattern)] == ids

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kpe_spark import InputError
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.readers import read_documents
-from kpe_spark.formats.records import Columns, Unreadable
+from kpe_spark.formats.records import NOT_DECODED, Unreadable
 from kpe_spark.formats.wikipedia import parse_page
 from kpe_spark.formats.wikitext import plain_text
 
@@ -68,7 +69,7 @@ def test_wikiextractor_pages_and_their_faults(tmp_path):
     assert [(page.id, page.title, page.text, page.reason) for page in read_documents(file, Columns())] == [
         ("1", 'R&D "Labs"', "R&D\n\nA pump.\n", None),
         (None, None, None, "the line is outside any <doc>"),
-        (None, None, None, "not valid UTF-8"),
+        (None, None, None, NOT_DECODED),
         (None, None, None, "the page has no closing </doc>"),
     ]
 
@@ -91,7 +92,7 @@ def test_formats_are_told_by_content(tmp_path):
     [
         ("dump.xml.bz2", bz2.compress(b"<mediawiki>" * 99)[:-20], "truncated or damaged"),
         ("dump.xml.xz", lzma.compress(b"<mediawiki>"), "end in .bz2 or .gz"),
-        ("feed.xml", b"<rss>", "no MediaWiki dump"),
+        ("photo.png", b"PNG", "no MediaWiki dump"),
     ],
 )
 def test_unusable_input_is_refused_at_once(tmp_path, name, content, message):

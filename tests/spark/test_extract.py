@@ -92,9 +92,33 @@ def test_bad_documents_are_counted_rejects(spark, corpus, tmp_path):
     ]
 
 
+def test_repeated_ids_are_rejects_and_the_first_stands(spark, tmp_path):
+    records = [{"id": "a" if number in (1, 9, 10) else number, "text": f"Pump {number}"} for number in range(12)]
+    source = write_jsonl(tmp_path / "in.jsonl", records)
+    counts = extract(spark, source, tmp_path / "out", partitions=3, keep_text=True)["counts"]
+    assert (counts["read"], counts["written"], counts["rejected"]) == (12, 10, 2)
+    assert read_rows(tmp_path / "out")[-1]["text"] == "Pump 1"
+    assert {row["reason"] for row in read_rejects(tmp_path / "out")} == {f"the id repeats that of {source}, line 2"}
+
+    inputs = replace(Inputs.find([source]), max_reject_rate=0.1)
+    with pytest.raises(InputError, match=r"2 of 12 documents were rejected.*--max-reject-rate 0\.1"):
+        run_extract(spark, inputs, Output.checked(tmp_path / "strict", False, []), Pipeline.load("tfidf", 10))
+    assert not (tmp_path / "strict").exists()
+
+
+def test_derived_ids_are_the_same_from_parquet_and_csv(spark, tmp_path):
+    table = pd.DataFrame({"Title": ["Café", None], "Abstract": ["Heat pumps", "Peat bogs"]})
+    table.to_parquet(tmp_path / "a.parquet")
+    table.to_csv(tmp_path / "a.csv")
+    for name in ("a.parquet", "a.csv"):
+        extract(spark, tmp_path / name, tmp_path / f"{name}-out")
+    assert len(read_rows(tmp_path / "a.csv-out")) == 2
+    assert read_rows(tmp_path / "a.csv-out") == read_rows(tmp_path / "a.parquet-out")
+
+
 def test_a_failed_job_leaves_the_earlier_output(spark, corpus, tmp_path):
     extract(spark, corpus, tmp_path / "out")
-    useless = write_jsonl(tmp_path / "useless.jsonl", [{"id": "a", "body": "x"}])
+    useless = write_jsonl(tmp_path / "useless.jsonl", [{"id": "a", "notes": "x"}])
     with pytest.raises(InputError, match=r"No document could be used.*--text-column"):
         extract(spark, useless, tmp_path / "out", overwrite=True)
     assert read_rows(tmp_path / "out") == in_process(DOCUMENTS)

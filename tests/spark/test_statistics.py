@@ -4,8 +4,8 @@ import pyarrow.parquet as pq
 import pytest
 from shared_data import DATA
 
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns
 from kpe_spark.output import Output
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.tables.statistics import Statistics

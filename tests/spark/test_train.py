@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from kpe_spark import Extractor, InputError
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns
 from kpe_spark.methods.catalogue import HULTH, RANKER
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS
 from kpe_spark.output import Output

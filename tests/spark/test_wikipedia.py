@@ -11,8 +11,8 @@ import pytest
 from shared_data import DATA, as_table
 
 from kpe_spark import Extractor, InputError
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Columns
 from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark import shipping

@@ -21,6 +21,8 @@ BODY = (
     r"|appendix(?: [a-z])?|appendices"
 )
 
+LETTERED_APPENDIX = r"^(?:A\.? (?i:appendi|supplementa)|(?i:appendix) [A-Z1-9]\b[.:]? [A-Z]|A\.1\.? [A-Z])"
+
 # What may follow one of the above in a heading that has no number: "Conclusions and Outlook".
 CONTINUATION = r"(?:,| and| &)(?: [a-z]+){0,4}"
 
@@ -34,3 +36,11 @@ COMMON_WORD_ENDING = (
 # Where a reference's venue begins, if only a comma parts it from the title.
 VENUE = r"[Ii]n:? |Proc|IEEE|ACM|SIAM|Journal|J\. |Tech|Ph\.? ?D|Master|Lecture Notes|Springer|[Vv]ol\b|pp\b|pages"
 NAME_JOINERS = r"and|et|al|van|von|der|den|de|del|di|da|la|le|eds?|editors?|Jr"
+
+# A line of a first page that has one of these is part of the publisher's notice.
+LICENCE_NOTICE = (
+    r"©|copyright (?:is )?held|copyrights for components|all rights reserved|permission to make digital"
+    r"|request permissions|creativecommons\.org|distributed under the terms|permits unrestricted use"
+    r"|public domain dedication|granted without fee|commercial advantage|acm isbn|acm reference format"
+    r"|list of author information|^\W*correspondence:|doi\.org/"
+)

@@ -1,0 +1,92 @@
+"""Which of a record's columns hold its id, title, text and labels."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+# The first name of each is taken wherever it stands. Of the others, only one may be present.
+_USUAL_NAMES = {
+    "id": "id docid documentid paperid articleid recordid identifier uid uuid pmid doi".split(),
+    "title": "title headline documenttitle articletitle papertitle".split(),
+    "text": "text abstract body content contents fulltext bodytext article document description".split(),
+    "labels": "keyphrases keywords authorkeywords labels tags".split(),
+}
+_NAMES_SHOWN = 20
+
+
+class ColumnError(Exception):
+    """Says which columns there are, and names the flag."""
+
+
+class AmbiguousColumns(ColumnError):
+    pass
+
+
+class Found(NamedTuple):
+    id: str | None = None
+    title: str | None = None
+    text: str | None = None
+    labels: str | None = None
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What to take from each record. A name not given is looked for among the usual ones."""
+
+    id: str | None = None
+    title: str | None = None
+    text: str | None = None
+    content: Literal["documents", "labelled", "titles", "counts"] = "documents"
+
+    @property
+    def by_line(self) -> bool:
+        """Whether a plain text file holds a record on each line."""
+        return self.content in ("titles", "counts")
+
+    def among(self, names: tuple[str, ...]) -> Found:
+        return _resolve(self, names)
+
+    def id_among(self, names: tuple[str, ...]) -> str | None:
+        """Also where the other columns are at fault."""
+        return _find(self, names, "id", self.id, required=self.id is not None)
+
+    def known(self, name: str) -> bool:
+        """Whether a column of this name could be one that is read."""
+        given = (plain_name(own) for own in (self.id, self.title, self.text) if own)
+        return plain_name(name) in given or any(plain_name(name) in usual for usual in _USUAL_NAMES.values())
+
+
+def plain_name(name: str) -> str:
+    """So that "Doc ID", "doc_id" and "docId" are one."""
+    return re.sub(r"[\W_]+", "", name.casefold()) or name
+
+
+@lru_cache(256)
+def _resolve(columns: Columns, names: tuple[str, ...]) -> Found:
+    title = _find(columns, names, "title", columns.title, required=columns.by_line)
+    if columns.by_line:
+        return Found(title=title)
+    text = _find(columns, names, "text", columns.text, required=True)
+    labels = _find(columns, names, "labels", None, required=True) if columns.content == "labelled" else None
+    return Found(columns.id_among(names), title, text, labels)
+
+
+@lru_cache(1024)
+def _find(columns: Columns, names: tuple[str, ...], role: str, given: str | None, required: bool) -> str | None:
+    taken = set() if given else {plain_name(name) for name in (columns.id, columns.title, columns.text) if name}
+    free = [name for name in names if plain_name(name) not in taken]
+    first, *others = [given] if given else _USUAL_NAMES[role]
+    advice = "" if role == "labels" else f"; name it with --{role}-column"
+    for matches in (
+        [name for name in free if name == first],
+        [name for name in free if plain_name(name) == plain_name(first)],
+        [name for name in free if plain_name(name) in others],
+    ):
+        if len(matches) > 1:
+            raise AmbiguousColumns(f"the {role} could be in any of the columns {matches}{advice}")
+        if matches:
+            return matches[0]
+    if required:
+        raise ColumnError(f"no column '{first}' among {list(names[:_NAMES_SHOWN])}{advice}")
+    return None

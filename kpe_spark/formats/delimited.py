@@ -1,0 +1,95 @@
+"""CSV and TSV as people save them: any usual delimiter, a title above the header, blank rows, broken quotes."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns
+from kpe_spark.formats.records import NOT_DECODED, Records, Unreadable, is_unicode
+from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
+
+_DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"  # for a table of one column, whose commas may be unquoted
+_LINES_SEARCHED = 30
+
+
+def delimited_rows(path: str, lines: Iterator[str], columns: Columns) -> Records:
+    """`lines` keep their line ends, and hold a surrogate for each byte that did not decode."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_LENGTH + 1))
+    head = list(islice(lines, _LINES_SEARCHED))
+    found = _find_header(head, columns)
+    if isinstance(found, Unreadable):
+        yield path, found
+        return
+    place, delimiter, names = found
+    for number, cells in _rows(deque(head[place + 1 :]), lines, delimiter, place + 2):
+        source = f"{path}, line {number}"
+        if isinstance(cells, Unreadable):
+            yield source, cells
+        elif not all(map(is_unicode, cells)):
+            yield source, Unreadable(NOT_DECODED)
+        elif any(map(str.strip, cells[len(names) :])):
+            yield source, Unreadable(f"the row has {len(cells)} cells and the header {len(names)}; a quote is missing")
+        elif any(map(str.strip, cells)) and [cell.strip().lstrip("\ufeff") for cell in cells] != names:
+            yield source, dict.fromkeys(names) | dict(zip(names, cells, strict=False))
+
+
+def _find_header(head: list[str], columns: Columns) -> tuple[int, str, list[str]] | Unreadable:
+    """The line, and the delimiter, that give the most known columns, the text's among them."""
+    headers, fault, widest = [], "the file is empty", 0
+    for place, line in enumerate(head):
+        for delimiter in _DELIMITERS:
+            names = [name.strip() for name in _cells(line, delimiter)]
+            try:
+                used = [name for name in columns.among(tuple(dict.fromkeys(names))) if name]
+            except AmbiguousColumns:
+                used = []  # the rows will say so
+            except ColumnError as error:
+                if (width := sum(map(bool, names))) > widest and (place == 0 or widest < 2):
+                    fault, widest = str(error) if is_unicode(line) else NOT_DECODED, width
+                continue
+            rank = (-sum(map(columns.known, names)), place, -len(names))
+            headers.append((rank, delimiter if len(names) > 1 else _NO_DELIMITER, names, used))
+    if not headers:
+        return Unreadable(fault)
+    (_, place, _), delimiter, names, used = min(headers)
+    if twice := [name for name in used if names.count(name) > 1]:
+        return Unreadable(f"two columns are named '{twice[0]}'")
+    return place, delimiter, names
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def _rows(
+    pending: deque[str], lines: Iterator[str], delimiter: str, number: int
+) -> Iterator[tuple[int, list[str] | Unreadable]]:
+    """Each row with the number of its first line. A broken quote costs one line; those it swallowed are read again."""
+    taken: list[str] = []
+
+    def next_line() -> str:
+        taken.append(pending.popleft() if pending else next(lines))
+        return taken[-1]
+
+    reader = csv.reader(iter(next_line, None), delimiter=delimiter, strict=True, skipinitialspace=True)
+    while True:
+        taken.clear()
+        row: list[str] | Unreadable
+        try:
+            row = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            pending.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            reader = csv.reader(iter(next_line, None), reader.dialect)
+            # Most programs that write tabs quote nothing.
+            plain = delimiter in ("\t", _NO_DELIMITER)
+            row = taken[0].rstrip("\r\n").split(delimiter) if plain else Unreadable(f"a quote is out of place: {error}")
+        yield number, row
+        number += len(taken)

@@ -1,0 +1,54 @@
+"""The lines of a text file, none longer than a document may be."""
+
+import io
+from collections.abc import Iterator
+
+from kpe_spark.formats.files import InputFile
+from kpe_spark.formats.records import NOT_DECODED, TOO_LONG, Unreadable
+from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
+
+MOST_BYTES = 6 * MAX_DOCUMENT_LENGTH  # JSON spells a character in up to six
+
+
+def decode(content: bytes) -> str | Unreadable:
+    try:
+        return content.decode("utf-8-sig") if len(content) <= MOST_BYTES else Unreadable(TOO_LONG)
+    except UnicodeDecodeError:
+        return Unreadable(NOT_DECODED)
+
+
+def numbered_lines(file: InputFile) -> Iterator[tuple[str, str | Unreadable]]:
+    """The lines that are not blank. Only a range from the start of the file knows their numbers."""
+    path = str(file.location)
+    with file.open_as_utf8() as stream:
+
+        def next_line() -> tuple[bytes, int]:
+            line = rest = stream.readline(MOST_BYTES + 1)
+            size = len(line)
+            while rest and not rest.endswith(b"\n"):
+                rest = stream.readline(1 << 20)
+                size += len(rest)
+            return line, size
+
+        position = number = 0
+        if file.start:  # the line that holds the byte before this range belongs to the last one
+            position = stream.seek(file.start - 1) + next_line()[1]
+        while file.end is None or position < file.end:
+            line, size = next_line()
+            if not size:
+                return
+            number += 1
+            text = decode(line)
+            if isinstance(text, Unreadable) or (text and not text.isspace()):
+                yield f"{path}, byte {position}" if file.start else f"{path}, line {number}", text
+            position += size
+
+
+def text_lines(file: InputFile) -> Iterator[str]:
+    """With their ends, of any kind, and with a surrogate for each byte that does not decode."""
+    with file.open_as_utf8() as stream:
+        text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
+        while line := text.readline(MOST_BYTES + 1):
+            if len(line) > MOST_BYTES:
+                raise OSError(f"a line is {TOO_LONG}")
+            yield line
