@@ -55,7 +55,7 @@ def _find_header(head: list[str], columns: Columns) -> tuple[int, str, list[str]
         return Unreadable(fault)
     (_, place, _), delimiter, names, used = min(headers)
     if twice := [name for name in used if names.count(name) > 1]:
-        return Unreadable(f"two columns are named '{twice[0]}'")
+        return Unreadable(f"two columns are named {twice[0]!r}")
     return place, delimiter, names
 
 

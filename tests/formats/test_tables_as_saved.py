@@ -90,11 +90,12 @@ def test_ambiguous_columns_are_listed_with_the_flag(tmp_path):
     [
         ("Report\nid,notes\n1,x\n", "no column 'text' among ['id', 'notes']; name it with --text-column"),
         ("id,text,text\n1,x,y\n", "two columns are named 'text'"),
+        ("t\udcffext,t\udcffext\n", "two columns are named 't\\udcffext'"),
         ("", "the file is empty"),
     ],
 )
 def test_a_file_with_no_usable_header_says_why(tmp_path, content, reason):
-    (tmp_path / "a.csv").write_text(content)
+    (tmp_path / "a.csv").write_text(content, errors="surrogateescape")
     assert [row.reason for row in read(tmp_path)] == [reason]
 
 
