@@ -4,6 +4,7 @@ import csv
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns
 from kpe_spark.formats.records import NOT_DECODED, Records, Unreadable, is_unicode
@@ -12,6 +13,13 @@ from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # for a table of one column, whose commas may be unquoted
 _LINES_SEARCHED = 30
+
+
+class _Line(NamedTuple):
+    place: int
+    delimiter: str
+    names: list[str]
+    known: int
 
 
 def delimited_rows(path: str, lines: Iterator[str], columns: Columns) -> Records:
@@ -23,7 +31,7 @@ def delimited_rows(path: str, lines: Iterator[str], columns: Columns) -> Records
         yield path, found
         return
     place, delimiter, names = found
-    for number, cells in _rows(deque(head[place + 1 :]), lines, delimiter, place + 2):
+    for number, cells in _rows(deque(head[place + 1 :]), lines, delimiter, len(names), place + 2):
         source = f"{path}, line {number}"
         if isinstance(cells, Unreadable):
             yield source, cells
@@ -36,24 +44,27 @@ def delimited_rows(path: str, lines: Iterator[str], columns: Columns) -> Records
 
 
 def _find_header(head: list[str], columns: Columns) -> tuple[int, str, list[str]] | Unreadable:
-    """The line, and the delimiter, that give the most known columns, the text's among them."""
-    headers, fault, widest = [], "the file is empty", 0
-    for place, line in enumerate(head):
-        for delimiter in _DELIMITERS:
-            names = [name.strip() for name in _cells(line, delimiter)]
-            try:
-                used = [name for name in columns.among(tuple(dict.fromkeys(names))) if name]
-            except AmbiguousColumns:
-                used = []  # the rows will say so
-            except ColumnError as error:
-                if (width := sum(map(bool, names))) > widest and (place == 0 or widest < 2):
-                    fault, widest = str(error) if is_unicode(line) else NOT_DECODED, width
-                continue
-            rank = (-sum(map(columns.known, names)), place, -len(names))
-            headers.append((rank, delimiter if len(names) > 1 else _NO_DELIMITER, names, used))
-    if not headers:
-        return Unreadable(fault)
-    (_, place, _), delimiter, names, used = min(headers)
+    """The first line, and the delimiter, that give the most known columns."""
+    if not head or "\0" in head[0]:  # UTF-16 has one in every other byte
+        return Unreadable(NOT_DECODED if head else "the file is empty")
+    lines = [
+        _Line(place, delimiter, names, sum(map(columns.known, names)))
+        for place, line in enumerate(head)
+        for delimiter in _DELIMITERS
+        for names in [[name.strip() for name in _cells(line, delimiter)]]
+    ]
+    header = min(lines, key=lambda line: (-line.known, line.place, -len(line.names)))
+    if header.known < 2:  # a cell of data may well say "Article", so a full row above it comes first
+        alike = (line for line in lines if line.delimiter == header.delimiter and line.place < header.place)
+        header = next((line for line in alike if len(line.names) == len(header.names) > 1 and all(line.names)), header)
+    place, delimiter, names, _ = header
+    try:
+        used = [name for name in columns.among(tuple(dict.fromkeys(names))) if name]
+    except AmbiguousColumns:
+        used = []  # the rows will say so
+    except ColumnError as error:
+        return Unreadable(str(error) if is_unicode(head[place]) else NOT_DECODED)
+    delimiter = delimiter if len(names) > 1 else _NO_DELIMITER
     if twice := [name for name in used if names.count(name) > 1]:
         return Unreadable(f"two columns are named {twice[0]!r}")
     return place, delimiter, names
@@ -67,7 +78,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _rows(
-    pending: deque[str], lines: Iterator[str], delimiter: str, number: int
+    pending: deque[str], lines: Iterator[str], delimiter: str, width: int, number: int
 ) -> Iterator[tuple[int, list[str] | Unreadable]]:
     """Each row with the number of its first line. A broken quote costs one line; those it swallowed are read again."""
     taken: list[str] = []
@@ -82,6 +93,8 @@ def _rows(
         row: list[str] | Unreadable
         try:
             row = next(reader)
+            if delimiter == "\t" and len(taken) > 1 and all(line.count("\t") == width - 1 for line in taken):
+                raise csv.Error("whole rows stand between two quotes")
         except StopIteration:
             return
         except csv.Error as error:

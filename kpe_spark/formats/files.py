@@ -43,7 +43,7 @@ _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
 }
 _USUAL_EXPANSION = 4
 _WILDCARD = re.compile(r"[*?[]")
-_BOOKKEEPING = {MANIFEST, "_rejects", "_temporary", "_delta_log", "_spark_metadata"}
+_BOOKKEEPING = {MANIFEST, "_rejects", "_temporary", "_delta_log", "_spark_metadata", ".git", ".ipynb_checkpoints"}
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def _matches(pattern: list[str], path: list[str]) -> bool:
         return not pattern
     if pattern[0] == "**":
         return _matches(pattern[1:], path) or _matches(pattern, path[1:])
-    return fnmatchcase(path[0], pattern[0]) and _matches(pattern[1:], path[1:])
+    return fnmatchcase(path[0].lower(), pattern[0].lower()) and _matches(pattern[1:], path[1:])
 
 
 def _in_folder(root: Location, output: Location | None) -> list[InputFile]:
@@ -146,7 +146,7 @@ def _in_folder(root: Location, output: Location | None) -> list[InputFile]:
         parts = file.name.split("/")
         if entry.type == fs.FileType.Directory or (output and output.holds(file.location)):
             continue
-        if any(part in _BOOKKEEPING or STAGING_MARK in part for part in parts):
+        if any(part in _BOOKKEEPING or STAGING_MARK in part or part.startswith("._") for part in parts):
             continue
         # _SUCCESS and .DS_Store are not documents, but _notes.txt is.
         if file.format or not any(part.startswith(("_", ".")) for part in parts):

@@ -1,8 +1,10 @@
 """JSON Lines, and JSON files that hold an array of records or one record."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
+from kpe_spark.formats.columns import ColumnError, Columns, plain_name
 from kpe_spark.formats.files import InputFile
 from kpe_spark.formats.lines import numbered_lines
 from kpe_spark.formats.records import Records, Unreadable
@@ -17,7 +19,7 @@ def json_lines(file: InputFile) -> Records:
         yield source, record if is_record else Unreadable("not valid JSON Lines: the line is not an object")
 
 
-def json_records(file: InputFile) -> Records:
+def json_records(file: InputFile, columns: Columns) -> Records:
     """Spark and others give JSON Lines the name .json too."""
     with file.open_as_utf8() as stream:
         content = stream.read(MAX_JSON_BYTES + 1)
@@ -27,6 +29,7 @@ def json_records(file: InputFile) -> Records:
         whole = Unreadable(f"a JSON array may have {MAX_JSON_BYTES >> 20} MiB; save this one as JSON Lines")
     else:
         whole = _parse(content.decode("utf-8-sig", "surrogateescape" if may_be_lines else "strict"), "JSON")
+    whole = _unwrapped(whole, columns) if isinstance(whole, dict) else whole
     if isinstance(whole, Unreadable):
         yield from json_lines(file) if may_be_lines else [(path, whole)]
     elif isinstance(whole, list):
@@ -34,6 +37,20 @@ def json_records(file: InputFile) -> Records:
             yield f"{path}, item {number}", item if isinstance(item, dict) else Unreadable("the item is not an object")
     else:
         yield path, whole if isinstance(whole, dict) else Unreadable("the JSON is neither an array nor an object")
+
+
+def _unwrapped(record: dict[str, Any], columns: Columns) -> Any:
+    """The array in {"count": 2, "documents": [...]}, unless the object plainly is a document."""
+
+    def holds_documents(value: Any) -> bool:
+        with suppress(ColumnError):
+            first = value[0] if isinstance(value, list) and value else None
+            return isinstance(first, dict) and bool(columns.among(tuple(first)))
+        return False
+
+    arrays = [value for value in record.values() if holds_documents(value)]
+    is_document = any(plain_name(name) in ("id", plain_name(columns.text or "text")) for name in record)
+    return arrays[0] if len(arrays) == 1 and not is_document else record
 
 
 def _parse(text: str, kind: str) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 
 from kpe_spark.formats.records import TOO_LONG, Content, Unreadable
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
-from kpe_spark.text.english.headings import LETTERED_APPENDIX, LICENCE_NOTICE
+from kpe_spark.text.english.headings import CHAPTER, LETTERED_APPENDIX, LICENCE_NOTICE
 from kpe_spark.text.sections import Section, find_sections
 
 MAX_PAGES = 10_000
@@ -18,6 +18,7 @@ _EDGE_LINES = 3  # at the top and bottom of a page, where running heads stand
 _TITLE_HEIGHT, _LONGEST_TITLE = 1.25, 300  # the first is against the usual line of the page
 _BROKEN_WORD = re.compile("[\x02\ufffe]")  # PDFium's mark for a hyphen at a line end
 _LETTERED_APPENDIX = re.compile(LETTERED_APPENDIX, re.MULTILINE)
+_CHAPTER = re.compile(f"^(?={CHAPTER})", re.MULTILINE)
 _NOTICE = re.compile(LICENCE_NOTICE, re.IGNORECASE)
 _LONGEST_METADATA = 1500  # after more, a heading was probably missed
 _NOTICE_GAP = 4  # lines between two that are plainly of one notice
@@ -78,7 +79,8 @@ def prose(pages: list[list[str]], title: str | None) -> str:
         text = re.sub(r"\s+".join(map(re.escape, title.split())), "", text, count=1).lstrip()
     # The section finder knows no lettered heading, and would take all that follows for references.
     text = _LETTERED_APPENDIX.sub(r"Appendix\n\g<0>", text)
-    return "".join(_without_metadata(text, bool(title)))
+    chapters = _CHAPTER.split(text)  # each may end in references of its own
+    return "".join(part for at, it in enumerate(chapters) for part in _without_metadata(it, bool(title or at)))
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
@@ -111,10 +113,10 @@ def _without_metadata(text: str, has_title: bool) -> Iterator[str]:
     marks = [*find_sections(text, has_title), (len(text), Section.BODY)]
     has_titles = any(section is Section.REFERENCE_TITLE for _, section in marks)
     for (start, section), (end, following) in pairwise(marks):
-        short = end - start < _LONGEST_METADATA and following is Section.HEADING
-        is_metadata = section is Section.METADATA and (not start or short)
+        short = end - start < _LONGEST_METADATA
+        is_metadata = section is Section.METADATA and (not start or (short and following is Section.HEADING))
         if section is Section.REFERENCE_TITLE:
             references += 1
             yield f'[{references}] "{text[start:end]}"'
         else:
-            yield "\n" if is_metadata or (section is Section.REFERENCES and has_titles) else text[start:end]
+            yield "\n" if is_metadata or (section is Section.REFERENCES and has_titles and short) else text[start:end]

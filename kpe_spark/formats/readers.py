@@ -38,7 +38,7 @@ def read_records(file: InputFile, columns: Columns, wanted: Callable[[str], bool
         if file.format == "parquet":
             records = _parquet_rows(file, wanted or (lambda name: columns.known(name) or name.lower() == "stemmed"))
         elif file.format in ("jsonl", "json"):
-            records = json_lines(file) if file.format == "jsonl" else json_records(file)
+            records = json_lines(file) if file.format == "jsonl" else json_records(file, columns)
         elif file.format == "table":
             records = delimited_rows(path, text_lines(file), columns)
         elif file.format == "text":

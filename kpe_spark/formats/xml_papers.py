@@ -15,6 +15,7 @@ class _Schema(NamedTuple):
     title: str
     abstract: str
     keywords: str
+    bodies: tuple[str, ...]  # with the appendices
     references: str
     reference_titles: tuple[str, ...]  # the first that a reference has; never its journal
     section: str
@@ -25,6 +26,7 @@ _JATS = _Schema(
     title="{*}front//{*}article-title",
     abstract="{*}front//{*}abstract",
     keywords="{*}front//{*}kwd",
+    bodies=("{*}body", "{*}back//{*}app"),
     references="{*}back//{*}ref",
     reference_titles=(".//{*}article-title", ".//{*}chapter-title"),
     section="sec",
@@ -34,6 +36,7 @@ _TEI = _Schema(
     title="{*}teiHeader//{*}titleStmt/{*}title",
     abstract="{*}teiHeader//{*}abstract",
     keywords="{*}teiHeader//{*}keywords/{*}term",
+    bodies=("{*}text/{*}body", "{*}text/{*}back/{*}div[@type='annex']"),
     references="{*}text//{*}listBibl/{*}biblStruct",
     reference_titles=("{*}analytic/{*}title", "{*}monogr/{*}title[@type='main']"),
     section="div",
@@ -41,7 +44,7 @@ _TEI = _Schema(
 )
 _SCHEMAS = {"article": _JATS, "TEI": _TEI}
 
-_BLOCKS = frozenset("p title head sec div list-item item caption figDesc term def break disp-formula formula".split())
+_BLOCKS = frozenset("p s title head sec div list-item item caption figDesc term def break disp-formula formula".split())
 _NOT_PROSE = frozenset(
     "xref ref label table table-wrap-foot disp-formula inline-formula formula math tex-math object-id "
     "supplementary-material permissions fn note ref-list".split()
@@ -59,20 +62,24 @@ def read_paper(xml: bytes) -> Content | Unreadable:
         root = root[0]
     if not (schema := _SCHEMAS.get(local_name(root))):
         return Unreadable(f"the XML is not one JATS or TEI paper: its root is <{local_name(root)}>")
-    title = root.find(schema.title)
-    return Content(None if title is None else _line(title), "\n\n".join(filter(None, _parts(root, schema))))
+    title, text = root.find(schema.title), "\n\n".join(filter(None, _parts(root, schema)))
+    if title is None and not text:
+        return Unreadable("the XML has no title, abstract or body where JATS or TEI has them")
+    return Content(None if title is None else _line(title), text)
 
 
 def _parts(root: Any, schema: _Schema) -> Iterator[str]:
-    if (abstract := root.find(schema.abstract)) is not None:
+    for abstract in root.iterfind(schema.abstract):  # a teaser may stand before the real one
         # Its own headings, such as "Background", would open sections.
         yield "Abstract\n" + running_text(
             abstract, _BLOCKS, lambda it: _dropped(it) or local_name(it) == schema.heading
         )
     if keywords := "; ".join(map(_line, root.iterfind(schema.keywords))):
         yield f"Keywords: {keywords}"
-    for body in (*root.iterfind("{*}body"), *root.iterfind("{*}text/{*}body")):
-        yield from _sections(body, schema, [0])
+    number = [0]
+    for path in schema.bodies:
+        for body in root.iterfind(path):
+            yield from _sections(body, schema, number)
     titles = (_reference_title(reference, schema) for reference in root.iterfind(schema.references))
     if entries := [f'[{number}] "{title}"' for number, title in enumerate(filter(None, titles), 1)]:
         yield "\n".join(["References", *entries])

@@ -37,6 +37,24 @@ def test_a_page_without_its_navigation(tmp_path, wrapper):
     assert (document.id, document.title, document.text) == ("a.HTML", "Heat pumps", "R&D on heaters.\n\nOne\n\nTwo")
 
 
+POST = "<p>Heat pumps work well in the cold.</p>"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<div>{POST}</div><section><article>Nice post!</article></section>",
+        f"<main><section id='navigation'>{POST}</section><p>{'Filler. ' * 9}</main>",
+        f"<div class='container sidebar'>{POST}</div>",
+        f"<main hidden>Old</main><main><div hidden='until-found'>{POST}</div></main>",
+        f"<!doctype html><meta charset=utf-8><title>T</title><article>{POST}</article><article>Two</article>",
+        "<details><summary>Why?</summary>Heat pumps work well in the cold.</details>",
+    ],
+)
+def test_a_pages_own_text_is_never_taken_for_furniture(tmp_path, page):
+    assert "Heat pumps work well in the cold." in only(tmp_path, "a.html", page).text.split("\n\n")
+
+
 JATS = """<!DOCTYPE article PUBLIC "-//NLM//DTD JATS" "JATS-archivearticle1.dtd"><article><front>
 <article-meta><title-group><article-title>Heat pumps</article-title></title-group><contrib>A. Author</contrib>
 <permissions>Creative Commons</permissions><abstract><sec><title>Background</title><p>Short.</p></sec></abstract>
@@ -67,6 +85,13 @@ def test_xml_papers_keep_their_sections(tmp_path, name, xml):
     ]
 
 
+def test_every_abstract_and_appendix_is_read(tmp_path):
+    xml = JATS.replace("<abstract>", "<abstract>Teaser.</abstract><abstract>").replace(
+        "<ack>", "<app><p>Proof.</p></app><ack>"
+    )
+    assert all(part in only(tmp_path, "a.xml", xml).text for part in ("Teaser.", "Short.", "Proof."))
+
+
 def test_an_outside_entity_is_never_loaded(tmp_path):
     (tmp_path / "other").write_text("zorblat")
     entity = f'<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">'
@@ -77,7 +102,7 @@ def test_an_outside_entity_is_never_loaded(tmp_path):
 def test_entities_are_never_expanded(tmp_path):
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     xml = f'<!DOCTYPE article [<!ENTITY e0 "ha">{entities}]><article><body><p>&e9;</p></body></article>'
-    assert not only(tmp_path, "a.xml", xml).text
+    assert "haha" not in (only(tmp_path, "a.xml", xml).text or "")
 
 
 def pdf_of(*pages, trailer=""):
@@ -113,6 +138,13 @@ def test_a_pdf_loses_its_running_heads_authors_notices_and_venues(tmp_path):
     assert "compressor" in [found.phrase for found in Extractor().extract(document.text)]
 
 
+def test_a_pdf_keeps_its_prose():
+    first = ["Abstract", "Data are at https://doi.org/10.1/a and", "code is at https://doi.org/10.1/b today."]
+    chapter = ["Chapter 2", "It is cold. Then it is dark, at last."]
+    text = pdf.prose([first, ["References", "[1] A. Author. Drained peat bogs. Journal, 2001."], chapter], "Title")
+    assert all(line in text for line in first + chapter) and "Journal" not in text
+
+
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<00><00>]"
 
 
@@ -126,6 +158,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>
         ("long.pdf", pdf_of([], [], []), "more than the limit of 2 pages"),
         ("cut.xml", JATS[:400], "not valid XML"),
         ("deep.xml", "<article>" + "<sec>" * 300 + "</sec>" * 300 + "</article>", "past its limits"),
+        ("docbook.xml", "<article><para>Text</para></article>", "no title, abstract or body"),
         ("feed.xml", "<rss/>", "its root is <rss>"),
         ("deep.html", "<div>" * 5000 + "Text", "nested too deeply"),
     ],

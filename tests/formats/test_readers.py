@@ -94,7 +94,7 @@ def test_a_folder_of_text_files(tmp_path):
         "sub [1]/a:b.TXT": b"\xef\xbb\xbfline\r\n",
         "latin.txt": b"caf\xe9",
     }
-    for name, content in (contents | {".DS_Store": b"", "_SUCCESS": b"", "photo.png": b""}).items():
+    for name, content in (contents | {".DS_Store": b"", "._notes.txt": b"", "_SUCCESS": b"", "photo.png": b""}).items():
         (tmp_path / name).write_bytes(content)
     found = read(tmp_path)
     texts = {document.id: document.text for document in found if not document.reason}
@@ -145,6 +145,8 @@ def test_inputs_that_cannot_work_are_refused_at_once(tmp_path, name, columns, me
     "content, outcomes",
     [
         ('{\n  "id": "a",\n  "text": "x"\n}', ["a"]),
+        ('{"description": "Export", "documents": [{"id": "a", "text": "x"}]}', ["a"]),
+        ('{"id": "a", "body": "x", "comments": [{"id": "b", "text": "y"}]}', ["a"]),
         ('[{"id": "a", "text": "x"}, 7]', ["a", "the item is not an object"]),
         ('[{"id": "a", "text": "x"}, {"id"', ["not valid JSON"]),
         ('{"id": "cut\n{"id": "b", "text": "x"}', ["not valid JSON Lines", "b"]),
@@ -175,7 +177,7 @@ def test_another_encoding_is_read_or_names_the_flag(tmp_path, name, content, enc
 @pytest.mark.parametrize(
     "pattern, ids",
     [
-        ("*.txt", ["a.txt"]),
+        ("*.TXT", ["a.txt"]),
         ("**/*.txt", ["a.txt", "x/b.txt", "x/y/c.txt"]),
         ("[x]/y", ["x/y/c.txt"]),
         ("x/*.t?t", ["b.txt"]),

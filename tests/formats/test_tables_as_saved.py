@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from kpe_spark import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.delimited import delimited_rows
+from kpe_spark.formats.records import NOT_DECODED
 from tests.support import read
 
+ADVICE = "; name it with --text-column"
 ROWS = [("1", "Café", 'One, "two";\nthree'), ("2", "", "Four")]
 
 
@@ -60,9 +62,9 @@ def test_a_bad_row_is_one_reject_and_swallows_no_other(tmp_path, line, reason, l
 
 
 def test_tabs_with_no_quoting_and_a_single_column(tmp_path):
-    (tmp_path / "a.tsv").write_text('id\ttext\n1\t"Hello" she said\n2\t"Open\n')
+    (tmp_path / "a.tsv").write_text('id\ttext\n1\t"Hello" she said\n2\t"Open\n3\tA pipe of 5"\n')
     (tmp_path / "b.csv").write_text("Abstract\nHeat, and pumps\n")
-    assert [row.text for row in read(tmp_path)] == ['"Hello" she said', '"Open', "Heat, and pumps"]
+    assert [row.text for row in read(tmp_path)] == ['"Hello" she said', '"Open', 'A pipe of 5"', "Heat, and pumps"]
 
 
 def test_derived_ids_follow_the_content(tmp_path):
@@ -88,9 +90,12 @@ def test_ambiguous_columns_are_listed_with_the_flag(tmp_path):
 @pytest.mark.parametrize(
     "content, reason",
     [
-        ("Report\nid,notes\n1,x\n", "no column 'text' among ['id', 'notes']; name it with --text-column"),
+        ("Report\nid,notes\n1,x\n", "no column 'text' among ['id', 'notes']" + ADVICE),
         ("id,text,text\n1,x,y\n", "two columns are named 'text'"),
         ("t\udcffext,t\udcffext\n", "two columns are named 't\\udcffext'"),
+        ("Title,DOI,Type\nA,1,Article\nB,2,Review\n", "no column 'text' among ['Title', 'DOI', 'Type']" + ADVICE),
+        ("Name;Type\nA;Article\nB;Review\n", "no column 'text' among ['Name', 'Type']" + ADVICE),
+        ("\udcff\udcfei\0d\0\t\0t\0e\0x\0t\0\n\0", NOT_DECODED),
         ("", "the file is empty"),
     ],
 )

@@ -21,6 +21,7 @@ BODY = (
     r"|appendix(?: [a-z])?|appendices"
 )
 
+CHAPTER = r"(?:Chapter|CHAPTER|Part|PART) [\dIVX]+\b"
 LETTERED_APPENDIX = r"^(?:A\.? (?i:appendi|supplementa)|(?i:appendix) [A-Z1-9]\b[.:]? [A-Z]|A\.1\.? [A-Z])"
 
 # What may follow one of the above in a heading that has no number: "Conclusions and Outlook".
@@ -42,5 +43,5 @@ LICENCE_NOTICE = (
     r"©|copyright (?:is )?held|copyrights for components|all rights reserved|permission to make digital"
     r"|request permissions|creativecommons\.org|distributed under the terms|permits unrestricted use"
     r"|public domain dedication|granted without fee|commercial advantage|acm isbn|acm reference format"
-    r"|list of author information|^\W*correspondence:|doi\.org/"
+    r"|list of author information|^\W*correspondence:|^\S*doi\.org/\S+\s*$"
 )
