@@ -30,6 +30,7 @@ _PIECES = [
     *" \n\t\r\f.,;:-/()'\"&+#@_\0",
     *["\r\n", "\n\n", "-\n", "\u00ad", "\u2013", "\u2019", "\u200b", "\u0301", "ﬁ", "İ", "ß", "½", "🌋", "高速"],
     *["\nABSTRACT\n", "\n1. INTRODUCTION\n", "\nReferences\n", "\n[1] ", "http://", "www."],
+    *r"$ \( \) \cite{ } <i> &nbsp; Smith (2009) = ² ,3 Fig. © mice METHODS:".split(),
     *[" "] * 20,
 ]
 # Text that reaches the rules far more often than random characters do.

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, Distinct, group_by_id, number_distinct, offsets_of, owners
+from kpe_spark.arrays import Array, Distinct, group_by_id, group_sums, number_distinct, offsets_of, owners
 from kpe_spark.candidates.spans import find_spans, span_keys
 from kpe_spark.compiled import kernel
 from kpe_spark.text.batch import Batch
@@ -18,6 +18,7 @@ from kpe_spark.text.words import CONTENT, GENITIVE, HAS_SYMBOL, INNER_CAPITAL, i
 # A phrase that occurs once, after this many tokens and in no heading, is hardly ever a keyphrase.
 # Such phrases are most of a long document's, so leaving them out is most of the speed there.
 EARLY_TOKENS = 800
+_MOST_METADATA = 0.6
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,17 @@ def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Ca
 
     key_hash = spans.key_hash[distinct.first]
     kept = (occurrences(nominal) > 0) & (occurrences(counted) + occurrences(counted & prominent[spans.first]) > 1)
+    kept &= occurrences(counted & ~_authors_and_venues(batch)[spans.first]) > 0
     kept &= ~is_member(key_hash, sorted_key_hashes(stop_keys))
     offsets, order, occurrence_offsets = group_occurrences(distinct, kept, counted)
     return Candidates(offsets, key_hash[kept], occurrence_offsets, spans.first[order], spans.length[order])
+
+
+def _authors_and_venues(batch: Batch) -> Array:
+    """Tokens of a paper's metadata and references. Where they are most of it, a heading was probably missed."""
+    found = (batch.section == Section.METADATA) | (batch.section == Section.REFERENCES)
+    plausible = group_sums(found, batch.token_offsets) < _MOST_METADATA * np.diff(batch.token_offsets)
+    return found & plausible[batch.document]
 
 
 def group_occurrences(distinct: Distinct, kept: Array, counted: Array | bool = True) -> tuple[Array, Array, Array]:

@@ -9,6 +9,7 @@ import numpy as np
 from kpe_spark.arrays import Array, owners
 from kpe_spark.errors import InputError
 from kpe_spark.text import tagger
+from kpe_spark.text.apparatus import find_apparatus
 from kpe_spark.text.characters import BREAK, DIGIT, classify
 from kpe_spark.text.english.lexicon import ALSO_ACRONYMS
 from kpe_spark.text.keys import join_keys
@@ -69,6 +70,7 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
 
     role = words.role[word]
     role[_acronyms_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
+    role[find_apparatus(tokens, word, words, section, sentence_start)] = NOT_A_WORD
     if stop_words:
         role[words.among(stop_words)[word]] = NOT_A_WORD
     return Batch(fields, tokens, token_offsets, words, word, section, sentence_start, case, role)

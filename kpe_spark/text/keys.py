@@ -2,6 +2,7 @@
 
 A key is the Porter stems of a phrase's parts with a space between them. Spaces, hyphens and slashes all separate
 parts, and a possessive has none, so "real-time systems" and "Real time system" are both `real time system`.
+An irregular plural has its singular's key.
 """
 
 import re
@@ -15,6 +16,7 @@ from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
 from kpe_spark.text.characters import APOSTROPHES, HYPHENS, INVISIBLE
 from kpe_spark.text.english.lexicon import COMPOUND_HEADS, COMPOUND_TAILS
+from kpe_spark.text.english.plurals import MOST_LETTERS_ADDED, singular
 from kpe_spark.text.english.porter import stem
 from kpe_spark.text.strings import SEPARATOR, Strings, decode, hash_chars
 
@@ -63,7 +65,7 @@ def _mend(line_end: re.Match[str]) -> str:
 
 def keys_of_words(folded: Strings, stemmed: bool = False) -> Strings:
     """The key of each folded word. With `stemmed`, the words are stems already and are only cut into parts."""
-    lengths = folded.end - folded.start
+    lengths = (folded.end - folded.start) * (1 + MOST_LETTERS_ADDED)
     keys = np.zeros(int(lengths.sum()) + len(lengths), np.uint32)
     scratch = np.empty(int(lengths.max(initial=0)) + 1, np.uint32)
     size = _write_keys(folded.chars, folded.start, folded.end, stemmed, scratch, keys)
@@ -83,6 +85,7 @@ def _write_keys(chars: Array, start: Array, end: Array, stemmed: bool, part: Arr
                 if size > key_start:
                     keys[size] = _SPACE
                     size += 1
+                length = singular(part, length)
                 for index in range(length if stemmed else stem(part, length)):
                     keys[size] = part[index]
                     size += 1

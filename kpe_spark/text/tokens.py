@@ -24,7 +24,8 @@ from kpe_spark.text.strings import Strings
 TOKENISER = "english-1"
 
 _DOT, _COMMA, _SLASH, _COLON, _AT, _AMPERSAND, _PLUS, _SHARP, _OPEN, _W = map(ord, ".,/:@&+#(w")
-_SOFT_HYPHEN, _EN_DASH = 0xAD, 0x2013
+_UNDERSCORE, _SOFT_HYPHEN, _EN_DASH = 0x5F, 0xAD, 0x2013
+_RAISED_DIGITS = tuple(map(ord, "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 _LOOKAHEAD = 8
 
 
@@ -46,12 +47,14 @@ def _tokenise(chars: Array, classes: Array, start: Array, end: Array) -> int:
             at += 1
             continue
         start[count] = at
-        if kind <= MARK or (chars[at] == _DOT and _is_leading_dot(chars, classes, at)):
+        if (kind <= MARK and chars[at] != _UNDERSCORE) or (chars[at] == _DOT and _is_leading_dot(chars, classes, at)):
             at += 1
             while classes[at] <= MARK:
                 at += 1
             if classes[at] != SPACE:
                 at = _word_end(chars, classes, start[count], at)
+            if classes[at - 1] >= DIGIT:
+                at = _less_marks(chars, classes, start[count], at)
         elif kind == APOSTROPHE and classes[at - 1] < SPACE:
             at += max(clitic_length(chars, classes, at), 1)
         else:
@@ -92,6 +95,21 @@ def _word_end(chars: Array, classes: Array, start: int, at: int) -> int:
 
 
 @kernel
+def _less_marks(chars: Array, classes: Array, start: int, end: int) -> int:
+    """The end of a word, less the underscores of _emphasis_ and citation marks: growth¹², growth.7, growth2,3."""
+    while chars[end - 1] == _UNDERSCORE:
+        end -= 1
+    at, is_mark = end, chars[end] == _COMMA and classes[end + 1] == DIGIT
+    while at > start and (classes[at - 1] == DIGIT or chars[at - 1] in (_DOT, _EN_DASH)):
+        at -= 1
+        is_mark |= chars[at] in _RAISED_DIGITS or chars[at] == _EN_DASH
+    is_mark = (is_mark and classes[at] == DIGIT) or chars[at] == _DOT
+    if at == end or at - start < 4 or not is_mark:
+        return end
+    return at if classes[at - 1] == classes[at - 2] == classes[at - 3] == LOWER else end
+
+
+@kernel
 def _joiner_length(chars: Array, classes: Array, at: int) -> int:
     """How many characters from `at` belong to the word before, although they are not letters or digits."""
     char, before, after = chars[at], classes[at - 1], classes[at + 1]
@@ -114,7 +132,9 @@ def _joiner_length(chars: Array, classes: Array, at: int) -> int:
         return 1 if before == DIGIT and thousands and classes[at + 4] != DIGIT else 0
     if char == _COLON:  # 10:30
         return 1 if before == DIGIT and after == DIGIT else 0
-    return 1 if char in (_AMPERSAND, _AT) or classes[at] == APOSTROPHE else 0
+    if char == _AMPERSAND:  # R&D, but not the &nbsp; of HTML
+        return 0 if after == LOWER and classes[at + 2] == LOWER else 1
+    return 1 if char == _AT or classes[at] == APOSTROPHE else 0
 
 
 @kernel

@@ -9,7 +9,7 @@ from kpe_spark import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.readers import read_documents
-from kpe_spark.formats.records import NOT_DECODED, Unreadable
+from kpe_spark.formats.records import NOT_DECODED, Unreadable, to_document
 from kpe_spark.formats.wikipedia import parse_page
 from kpe_spark.formats.wikitext import plain_text
 
@@ -99,3 +99,14 @@ def test_unusable_input_is_refused_at_once(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         Inputs.of_articles([tmp_path / name], Columns())
+
+
+@given(st.lists(st.tuples(st.integers(0, 120), st.integers(0, 9), st.binary(max_size=4)), max_size=3))
+def test_a_damaged_page_is_a_record_or_a_reject(edits):
+    xml = bytearray(
+        b"<page><title>A</title><ns>0</ns><id>1</id><revision><text>[[a|b]] {{c}} &amp; d</text></revision>"
+    )
+    for at, length, new in edits:
+        xml[at : at + length] = new
+    document = to_document("dump", parse_page(bytes(xml)), Columns())
+    assert document.reason or (document.id and document.text is not None)

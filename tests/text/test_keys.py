@@ -7,6 +7,7 @@ from nltk.stem import PorterStemmer
 from shared_data import labelled
 
 from kpe_spark.text.batch import phrase_keys
+from kpe_spark.text.english import plurals
 from kpe_spark.text.keys import as_shown, hash_texts, keys_of_words
 from kpe_spark.text.strings import Strings
 from tests.support import needs_corpora
@@ -17,7 +18,8 @@ able ible ant ement ment ent sion tion ou ism ate iti ous ive ize e ll at bl iz"
 
 
 def assert_stems_are_nltks(words):
-    assert keys_of_words(Strings.of(words)).to_list() == list(map(PorterStemmer().stem, words))
+    singulars = keys_of_words(Strings.of(words), stemmed=True).to_list()
+    assert keys_of_words(Strings.of(words)).to_list() == list(map(PorterStemmer().stem, singulars))
 
 
 @given(
@@ -46,6 +48,13 @@ def test_stems_equal_nltks_on_real_words():
         ("agent goal", ["agent's goal", "agent\u2019s goals"]),
         ("café", ["Café", "cafe\u0301"]),
         ("c++", ["C++"]),
+        ("transgen mous", ["transgenic mice", "Transgenic mouse"]),
+        ("covari matrix", ["covariance-matrices", "covariance matrix"]),
+        ("meta analysi", ["meta-analyses", "meta-analysis"]),
+        ("coronaviru", ["coronaviruses", "coronavirus"]),
+        ("grandchild", ["grandchildren's", "grandchild"]),
+        ("specimen", ["specimens", "specimen"]),
+        ("pumic", ["pumice"]),
     ],
 )
 def test_variants_share_a_key(key, variants):
@@ -84,3 +93,11 @@ def plain_hash(key):
 @given(st.lists(st.text("abé🌋 ", max_size=12)))
 def test_the_hash_that_stored_models_hold_never_changes(keys):
     assert hash_texts(keys).tolist() == list(map(plain_hash, keys))
+
+
+def test_each_irregular_plural_gives_its_singular():
+    whole, endings = ([rule.split(">") for rule in rules.split()] for rules in (plurals._WHOLE_WORDS, plurals._ENDINGS))
+    pairs = whole + endings + [["zq" + plural, "zq" + singular] for plural, singular in endings]
+    pairs += [["zq" + plural] * 2 for plural, _ in whole]
+    assert phrase_keys([plural for plural, _ in pairs], stemmed=True) == [singular for _, singular in pairs]
+    assert max(len(singular) - len(plural) for plural, singular in pairs) == plurals.MOST_LETTERS_ADDED

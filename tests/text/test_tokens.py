@@ -46,6 +46,10 @@ def test_stays_whole(word, before, after):
         ("wait... what", "wait|...|what"),
         ("pre- and post-war", "pre|-|and|post-war"),
         ("one\u2014two", "one|\u2014|two"),
+        ("_outdoor unit_", "_|outdoor|unit|_"),
+        ("cells&nbsp;grow", "cells|&|nbsp|;|grow"),
+        ("growth¹² growth.7 growth2,3 growth8\u201310", "growth|¹²|growth|.|7|growth|2|,|3|growth|8\u201310"),
+        ("m² python3.11 Notch1, HIV\u20131", "m²|python3.11|Notch1|,|HIV\u20131"),
         ("broken-\n\nparagraph", "broken|-|paragraph"),
     ],
 )

@@ -45,3 +45,30 @@ LICENCE_NOTICE = (
     r"|public domain dedication|granted without fee|commercial advantage|acm isbn|acm reference format"
     r"|list of author information|^\W*correspondence:|^\S*doi\.org/\S+\s*$"
 )
+
+# Notices inside running text, each to the end of its sentence. Each opens with fixed letters, for speed.
+_TO_THE_STOP = r"(?:[^.\0]|\.(?=\w)){0,400}"
+_TO_THE_LINE_END = r"(?:[^.\n\0]|\.(?=\w)){0,100}"
+NOTICES = (
+    rf"©{_TO_THE_LINE_END}",
+    rf"\([Cc]\) (?:19|20)\d\d [A-Z]{_TO_THE_LINE_END}",
+    rf"Copyright (?:©|\([Cc]\)|(?:19|20)\d\d\b|is held){_TO_THE_LINE_END}",
+    r"All [Rr]ights [Rr]eserved",
+    rf"P(?:ermission to make digital|ublished by Elsevier){_TO_THE_STOP}",
+    rf"To copy otherwise{_TO_THE_STOP}",
+    rf"This (?:is an open.access article|article is) (?:distributed |licensed )?under{_TO_THE_STOP}",
+)
+
+# Words of which a heading says nothing but which part of a paper follows.
+SECTION_WORDS = frozenset(
+    """
+    abstract summary keywords keyword key words index terms introduction motivation background related previous prior
+    work works objective objectives aim aims purpose materials method methods methodology experiment experiments
+    experimental evaluation result results findings discussion conclusion conclusions concluding remarks future
+    references bibliography acknowledgment acknowledgments acknowledgement acknowledgements appendix categories subject
+    descriptors general
+    """.split()
+)
+NUMBERED_LABELS = frozenset(
+    "fig figs figure figures table tables eq eqs eqn equation section sec chapter theorem lemma corollary".split()
+)
