@@ -56,6 +56,7 @@ def extract(
         options.FileFormat, Option("--format", help="How to store the rows.")
     ] = options.FileFormat.parquet,
     keep_text: Annotated[bool, Option("--keep-text", help="Add the title and text that the spans refer to.")] = False,
+    keep_columns: options.KeepColumns = None,
     stop_words: options.StopWords = None,
     stop_phrases: options.StopPhrases = None,
     id_column: options.IdColumn = None,
@@ -82,7 +83,8 @@ def extract(
 ) -> None:
     """Find the keyphrases of each document."""
     destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
-    inputs = Inputs.find(paths, Columns(id_column, title_column, text_column), destination.target, encoding)
+    columns = options.with_kept(Columns(id_column, title_column, text_column), keep_columns, keep_text)
+    inputs = Inputs.find(paths, columns, destination.target, encoding)
     pipeline = Pipeline.load(
         method,
         int(top_k) if top_k.isdecimal() else top_k,

@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from kpe_spark.errors import InputError
+from kpe_spark.errors import InputError, SettingsError
+from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import NOT_DECODED
 from kpe_spark.methods.classifiers import CLASSIFIERS
 from kpe_spark.methods.exemplar import settings as exemplar
 from kpe_spark.methods.exemplar.clustering import PREFERENCES
+from kpe_spark.results import RESULT_SCHEMA
 
 
 class FileFormat(StrEnum):
@@ -50,6 +53,9 @@ TextColumn = Annotated[
 Encoding = Annotated[str, Option(metavar="NAME", help="Of text, JSON, CSV and HTML files, such as cp1252 or utf-16.")]
 MaxRejectRate = Annotated[
     float, Option(min=0, max=1, metavar="SHARE", help="Fail, and publish nothing, if more than this share is rejected.")
+]
+KeepColumns = Annotated[
+    list[str] | None, Option(metavar="LIST", help="Your own columns to add to each row, such as year,url.")
 ]
 StopWords = Annotated[
     list[str] | None, Option(metavar="FILE|LIST", help="Words that no phrase may hold: one on each line, or a,b,c.")
@@ -92,6 +98,17 @@ FrequentWords = Annotated[
     str | None, _choice("For frequent single words", exemplar.FREQUENT_WORDS, _DEFAULT.frequent_words)
 ]
 Seed = Annotated[int | None, _setting("exemplar", "N", "Of the clustering's random numbers.", _DEFAULT.seed)]
+
+
+def with_kept(columns: Columns, values: list[str] | None, keep_text: bool) -> Columns:
+    """Spark takes names that differ in letter case for one."""
+    names = {name.strip().lower(): name.strip() for value in values or () for name in value.split(",") if name.strip()}
+    sources = {"id": columns.id} | ({"title": columns.title, "text": columns.text} if keep_text else {})
+    for name in names.keys() & {*RESULT_SCHEMA.names, *sources}:
+        if name not in sources or (sources[name] or name).lower() != name:
+            raise SettingsError(f"--keep-columns: the output has a column '{name}' of its own. Rename yours.")
+        del names[name]  # it is there already
+    return replace(columns, kept=tuple(names.values()))
 
 
 def listed_words(values: list[str] | None, encoding: str) -> list[str]:

@@ -38,6 +38,7 @@ class Columns:
     title: str | None = None
     text: str | None = None
     content: Literal["documents", "labelled", "titles", "counts"] = "documents"
+    kept: tuple[str, ...] = ()  # the user's own, to carry to the output
 
     @property
     def by_line(self) -> bool:
@@ -53,13 +54,18 @@ class Columns:
 
     def known(self, name: str) -> bool:
         """Whether a column of this name could be one that is read."""
-        given = (plain_name(own) for own in (self.id, self.title, self.text) if own)
+        given = (plain_name(own) for own in (self.id, self.title, self.text, *self.kept) if own)
         return plain_name(name) in given or any(plain_name(name) in usual for usual in _USUAL_NAMES.values())
 
 
 def plain_name(name: str) -> str:
     """So that "Doc ID", "doc_id" and "docId" are one."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
+
+
+@lru_cache(1024)
+def named_like(names: tuple[str, ...], wanted: str) -> str | None:
+    return wanted if wanted in names else next((name for name in names if plain_name(name) == plain_name(wanted)), None)
 
 
 @lru_cache(256)

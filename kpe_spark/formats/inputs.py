@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from kpe_spark.errors import InputError, SettingsError
-from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, plain_name
+from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import repeats_others
 from kpe_spark.formats.files import InputFile, list_files
 from kpe_spark.formats.pdf import NEEDS_EXTRA
@@ -86,22 +86,21 @@ class Inputs:
                     raise InputError(f"In {file.location}, {error}.") from None
                 except ColumnError:
                     continue  # a stray file among good ones is only a reject
-        if self.columns.title:
-            self._require_title(tables)
+        if self.columns.title and tables:
+            self._require(tables, "--title-column", self.columns.title)
+        for name in self.columns.kept:
+            self._require(tables, "--keep-columns", name)
         return self
 
-    def _require_title(self, tables: list[InputFile]) -> None:
-        """A title is optional in each record, so a mistyped name would otherwise drop them all in silence."""
-        title, names = plain_name(str(self.columns.title)), []
-        for _, record in islice(
-            chain.from_iterable(read_records(file, self.columns) for file in tables), _RECORDS_SEARCHED
-        ):
-            if isinstance(record, dict):
-                if title in map(plain_name, record):
-                    return
-                names = list(record)
-        if names:
-            raise InputError(f"--title-column: there is no column '{self.columns.title}' among {names}.")
+    def _require(self, tables: list[InputFile], flag: str, name: str) -> None:
+        """A column that is optional in each record, so that a mistyped name would otherwise go unnoticed."""
+        names: tuple[str, ...] = ()
+        most = max(_RECORDS_SEARCHED // max(len(tables), 1), 1)
+        for _, record in chain.from_iterable(islice(read_records(file, self.columns), most) for file in tables):
+            if isinstance(record, dict) and named_like(names := tuple(record), name):
+                return
+        if names or not tables:
+            raise InputError(f"{flag}: there is no column '{name}' among {list(names)}.")
 
 
 def _encoded(files: Sequence[InputFile], encoding: str) -> tuple[InputFile, ...]:

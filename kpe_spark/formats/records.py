@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-from kpe_spark.formats.columns import ColumnError, Columns
+from kpe_spark.formats.columns import ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import NOT_A_COUNT, is_count
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
@@ -35,6 +35,7 @@ class Document(NamedTuple):
     keyphrases: list[list[str]] | None = None  # the accepted forms of each
     stemmed: bool = False
     reason: str | None = None  # why it is rejected
+    kept: tuple[Any, ...] = ()  # the values of `Columns.kept`
 
     @property
     def length(self) -> int:
@@ -81,6 +82,8 @@ def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Co
             raise _Reject(NULL_TEXT)
         if document.length > MAX_DOCUMENT_LENGTH:
             raise _Reject(TOO_LONG)
+        if columns.kept:
+            document = document._replace(kept=tuple(_kept(record, name) for name in columns.kept))
         if names.labels:
             stemmed = str(record.get("stemmed")).lower() == "true"
             document = document._replace(keyphrases=_labels(record[names.labels]), stemmed=stemmed)
@@ -109,6 +112,12 @@ def _string(value: Any, what: str) -> str | None:
     if value and not is_unicode(value):
         raise _Reject(NOT_DECODED)
     return value
+
+
+def _kept(record: Mapping[str, Any], name: str) -> Any:
+    own = named_like(tuple(record), name)
+    value = None if own is None else record[own]
+    return _string(value, name) if isinstance(value, str) else value
 
 
 def _id(value: Any) -> str:

@@ -14,55 +14,54 @@ from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.spark.frames import map_batches, stored
+from kpe_spark.spark.kept_columns import KeptColumns
 from kpe_spark.spark.rejects import accepted, reject_repeated_ids, write_rejects
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
 from kpe_spark.storage import Location
 
-_TEXT = ("title", "text")
-_OUTCOME_SCHEMA = pa.schema([*RESULT_SCHEMA, *((name, pa.string()) for name in ("source", "reason", *_TEXT))])
+_TEXT = (pa.field("title", pa.string()), pa.field("text", pa.string()))
+_OUTCOME = (*RESULT_SCHEMA, pa.field("source", pa.string()), pa.field("reason", pa.string()))
 
 
-def extract_keyphrases(documents: DataFrame, pipeline: Pipeline, keep_text: bool = False) -> DataFrame:
+def extract_keyphrases(documents: DataFrame, pipeline: Pipeline, carried: Sequence[pa.Field] = ()) -> DataFrame:
     """One row for each row of `documents`: its result, or its `source` and the `reason` that it has none."""
     shipped = ship(documents.sparkSession.sparkContext, pipeline)
 
     def extract(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        return outcomes(shipped.get(), batch, ("source", *_TEXT) if keep_text else ("source",))
+        return outcomes(shipped.get(), batch, carried)
 
-    return map_batches(documents.select("source", "id", "title", "text", "reason"), extract, _OUTCOME_SCHEMA)
+    return map_batches(documents.drop("keyphrases", "stemmed"), extract, pa.schema([*_OUTCOME, *carried]))
 
 
-def outcomes(pipeline: Pipeline, documents: pa.RecordBatch, kept: Sequence[str] = ()) -> Iterator[pa.RecordBatch]:
-    """The columns `kept` are carried from each document to its result."""
+def outcomes(
+    pipeline: Pipeline, documents: pa.RecordBatch, carried: Sequence[pa.Field] = ()
+) -> Iterator[pa.RecordBatch]:
+    """The columns `carried` go from each document to its result."""
+    schema = pa.schema([*_OUTCOME, *carried])
+    for rows, found in _by_outcome(pipeline, documents):
+        columns = {name: rows[name] for name in schema.names if name not in ("keyphrases", "warnings")} | found
+        filled = [columns.get(field.name, pa.nulls(len(rows), field.type)) for field in schema]
+        yield pa.record_batch(filled, schema=schema)
+
+
+def _by_outcome(pipeline: Pipeline, documents: pa.RecordBatch) -> Iterator[tuple[pa.RecordBatch, dict[str, Any]]]:
+    """Runs of documents, with their new columns. A batch that fails is halved until the one to blame is alone."""
     if documents["reason"].null_count < len(documents):
-        rejects = documents.filter(documents["reason"].is_valid())
-        yield _outcome(len(rejects), id=rejects["id"], source=rejects["source"], reason=rejects["reason"])
+        yield documents.filter(documents["reason"].is_valid()), {}
         documents = documents.filter(documents["reason"].is_null())
-    yield from _isolating_failures(pipeline, documents, kept)
-
-
-def _isolating_failures(pipeline: Pipeline, documents: pa.RecordBatch, kept: Sequence[str]) -> Iterator[pa.RecordBatch]:
-    """Halve a batch that fails until the document to blame is alone."""
     try:
         results = pipeline.extract(documents)
     except Exception as error:
         pipeline.run([""], ["A sound document."])  # if this fails too, the fault is the worker's: fail the task
         if len(documents) > 1:
-            yield from _isolating_failures(pipeline, documents.slice(0, len(documents) // 2), kept)
-            yield from _isolating_failures(pipeline, documents.slice(len(documents) // 2), kept)
+            yield from _by_outcome(pipeline, documents.slice(0, len(documents) // 2))
+            yield from _by_outcome(pipeline, documents.slice(len(documents) // 2))
         else:
-            reason = f"extraction failed: {type(error).__name__}: {error}"
-            yield _outcome(1, id=documents["id"], source=documents["source"], reason=[reason])
+            yield documents, {"reason": [f"extraction failed: {type(error).__name__}: {error}"]}
     else:
-        columns = {name: results[name].combine_chunks() for name in RESULT_SCHEMA.names}
-        yield _outcome(len(results), **columns, **{name: documents[name] for name in kept})
-
-
-def _outcome(size: int, **columns: Any) -> pa.RecordBatch:
-    filled = [columns.get(field.name, pa.nulls(size, field.type)) for field in _OUTCOME_SCHEMA]
-    return pa.record_batch(filled, schema=_OUTCOME_SCHEMA)
+        yield documents, {name: results[name].combine_chunks() for name in RESULT_SCHEMA.names}
 
 
 def run_extract(
@@ -77,12 +76,14 @@ def run_extract(
     with output.staging() as staging:
         # Results and rejects are two writes. Storing the outcomes first keeps the extraction from running twice.
         begin_step(spark, "extracting keyphrases")
-        found = stored(extract_keyphrases(read_inputs(spark, inputs, partitions), pipeline, keep_text), staging.scratch)
+        text, kept = _TEXT if keep_text else (), KeptColumns.of(inputs)
+        documents = read_inputs(spark, inputs, partitions, kept=kept)
+        found = stored(extract_keyphrases(documents, pipeline, [*text, *kept.fields]), staging.scratch)
 
         begin_step(spark, "writing results")
         found = reject_repeated_ids(found)
         counts = write_rejects(found, staging.folder, inputs.max_reject_rate)
-        results = accepted(found).select(*RESULT_SCHEMA.names, *(_TEXT if keep_text else ()))
+        results = accepted(found).select(*RESULT_SCHEMA.names, *(field.name for field in text), *kept.restored(found))
         written, warned = _write_results(results, staging.folder, file_format)
         if written != counts["written"]:
             raise KpeError(
@@ -90,6 +91,7 @@ def run_extract(
             )
 
         settings = pipeline.settings | inputs.settings() | {"format": file_format, "keep_text": keep_text}
+        settings["keep_columns"] = list(kept.names)
         manifest = new_manifest("keyphrases", settings, counts | {"warned": warned}, **pipeline.fingerprints())
         staging.publish(manifest)
     return manifest

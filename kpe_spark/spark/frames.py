@@ -19,7 +19,7 @@ def map_batches(
         for batch in batches:
             yield from (result.select(schema.names) for result in function(batch))
 
-    return frame.mapInArrow(over_partition, from_arrow_schema(schema))
+    return frame.mapInArrow(over_partition, from_arrow_schema(schema, prefer_timestamp_ntz=True))
 
 
 def literal_uri(location: Location) -> str:

@@ -22,6 +22,7 @@ _INSTALL_JAVA = f"Install Java {_OLDEST_JAVA} or newer (apt install default-jre-
 _FOR_DOCUMENTS = {
     "spark.sql.parquet.columnarReaderBatchSize": "256",
     "spark.sql.execution.arrow.maxBytesPerBatch": str(16 << 20),
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",  # for kept columns; the default loses the zone
 }
 _ON_ONE_MACHINE = {"spark.driver.memory": "4g", "spark.ui.enabled": "false"}
 

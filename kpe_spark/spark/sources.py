@@ -28,6 +28,7 @@ from kpe_spark.formats.records import (
     Document,
 )
 from kpe_spark.spark.frames import literal_uri, map_batches
+from kpe_spark.spark.kept_columns import NONE_KEPT, KeptColumns
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 _FILE_COST = 16 << 10  # opening a file is about as much work as this many bytes
@@ -45,7 +46,13 @@ class _Layout(NamedTuple):
     text: str
 
 
-def read_inputs(spark: SparkSession, inputs: Inputs, partitions: int | None = None, spread: bool = True) -> DataFrame:
+def read_inputs(
+    spark: SparkSession,
+    inputs: Inputs,
+    partitions: int | None = None,
+    spread: bool = True,
+    kept: KeptColumns = NONE_KEPT,
+) -> DataFrame:
     """Rows of DOCUMENT_SCHEMA in `partitions` parts or else, with `spread`, in enough to keep every core busy."""
     by_layout: dict[_Layout | None, list[InputFile]] = defaultdict(list)
     for file in inputs.files:
@@ -57,7 +64,7 @@ def read_inputs(spark: SparkSession, inputs: Inputs, partitions: int | None = No
     task_bytes = math.ceil(total / wanted)
 
     tasks = _tasks(by_layout.pop(None, []), inputs.columns, task_bytes)
-    frames = [_read_in_python(spark, tasks, inputs.columns)] if tasks else []
+    frames = [_read_in_python(spark, tasks, inputs.columns, kept)] if tasks else []
     frames += [_read_parquet(spark, files, layout) for layout, files in by_layout.items() if layout]
     documents = reduce(DataFrame.unionByName, frames)
 
@@ -74,9 +81,11 @@ def _tasks(files: list[InputFile], columns: Columns, task_bytes: int) -> list[li
     return [pieces[run] for run in batches((piece.text_bytes + _FILE_COST for piece in pieces), task_bytes)]
 
 
-def _read_in_python(spark: SparkSession, tasks: list[list[InputFile]], columns: Columns) -> DataFrame:
+def _read_in_python(
+    spark: SparkSession, tasks: list[list[InputFile]], columns: Columns, kept: KeptColumns
+) -> DataFrame:
     """Spark only hands out the files: its own JSON and file readers drop records silently."""
-    shared_tasks = spark.sparkContext.broadcast(tasks)
+    shared_tasks, schema = spark.sparkContext.broadcast(tasks), pa.schema([*DOCUMENT_SCHEMA, *kept.fields])
 
     def read(numbers: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         documents, size = [], 0
@@ -85,22 +94,24 @@ def _read_in_python(spark: SparkSession, tasks: list[list[InputFile]], columns: 
                 documents.append(document)
                 size += document.length + _ROW_COST
                 if size >= _BATCH_BYTES:
-                    yield as_batch(documents)
+                    yield as_batch(documents, kept)
                     documents, size = [], 0
         if documents:
-            yield as_batch(documents)
+            yield as_batch(documents, kept)
 
-    return map_batches(spark.range(len(tasks), numPartitions=len(tasks)), read, DOCUMENT_SCHEMA)
+    return map_batches(spark.range(len(tasks), numPartitions=len(tasks)), read, schema)
 
 
-def as_batch(documents: Sequence[Document]) -> pa.RecordBatch:
-    return pa.record_batch([list(column) for column in zip(*documents, strict=True)], schema=DOCUMENT_SCHEMA)
+def as_batch(documents: Sequence[Document], kept: KeptColumns = NONE_KEPT) -> pa.RecordBatch:
+    *columns, _ = map(list, zip(*documents, strict=True))
+    return pa.record_batch([*columns, *kept.arrays(documents)], schema=pa.schema([*DOCUMENT_SCHEMA, *kept.fields]))
 
 
 def _parquet_layout(file: InputFile, columns: Columns) -> _Layout | None:
     """How Spark can read this file itself. None leaves it to Arrow, which can say what is wrong with each row."""
     skipped_by_spark = file.location.name.startswith(("_", ".")) or file.location.name.endswith("._COPYING_")
-    if file.format != "parquet" or columns.content != "documents" or skipped_by_spark or ":" in file.location.path:
+    only_text = columns.content == "documents" and not columns.kept
+    if file.format != "parquet" or not only_text or skipped_by_spark or ":" in file.location.path:
         return None
     try:
         with file.location.open() as stream:

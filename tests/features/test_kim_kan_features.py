@@ -29,10 +29,9 @@ The pump has a tank.
 # valve             introduction, related work
 # pump              conclusion                           in each of the five above
 # tank              conclusion
-# and, once each in a heading: abstract, introduction, related work, conclusion.
 TOKENS = 2 + 1 + 6 + 3 + 13 + 4 + 8 + 3 + 6
 LAST_HEAT_PUMP = 2 + 1 + 6 + 3 + 13 + 4 + 2
-MEAN_TF_OF_NPS, MEAN_TF_OF_WORDS = (4 + 1 + 1) / 3, (2 + 1 + 1 + 3) / 6
+MEAN_TF_OF_NPS, MEAN_TF_OF_WORDS = (4 + 1) / 2, (2 + 1 + 1) / 3
 IDF = 1 - log(9 + 1) / log(98 + 2)
 WEIGHTS = np.array([0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4])
 
@@ -60,8 +59,8 @@ def dice(words, tf, word_counts):
     return words * log10(1 + tf) * tf / word_counts
 
 
-# Counting substrings, the NPs occur 5, 1 and 1 times, and the words 6, 2, 1, 1, 1 and 1.
-HEAT_PUMP_BY_TYPE, PUMP_BY_TYPE = 5 / (7 / 3), 6 / (12 / 6)
+# Counting substrings, the NPs occur 5 times and once, and the words 6, 2 and 1 times.
+HEAT_PUMP_BY_TYPE, PUMP_BY_TYPE = 5 / (6 / 2), 6 / (9 / 3)
 CASES = [
     ("F1a", "heat pump", 4 / TOKENS * IDF),
     ("F1a", "valv", 2 / TOKENS),
@@ -76,7 +75,6 @@ CASES = [
     ("F2", "valv", (2 + 1 + 6 + 3 + 5) / TOKENS),
     ("F3", "heat pump", [1, 1, 1, 0, 0, 0]),
     ("F3", "tank", [0, 0, 0, 1, 0, 0]),
-    ("F3", "conclus", [0, 0, 0, 0, 1, 0]),
     ("F4a", "valv", 1),
     ("F4a", "tank", 0),
     ("F4b", "pump", [1, 1, 2, 0, 0, 0, 1]),
@@ -171,3 +169,7 @@ def test_values_are_finite_and_blind_to_other_documents(text, other):
     alone = matrix(text)
     assert len(alone) == len(column_names(list(FEATURES))) and np.isfinite(alone).all()
     assert np.array_equal(alone, matrix(other, text))
+
+
+def test_a_phrase_of_a_heading():
+    assert features_of(TEXT.replace("3. CONCLUSION", "3. BOILERS"), ["F3"], title=TITLE)["boiler"] == [0, 0, 0, 0, 1, 0]

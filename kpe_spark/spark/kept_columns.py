@@ -1,0 +1,91 @@
+"""The user's own columns, on their way to the output. They travel as `kept_0`, `kept_1`, ... so no name can clash."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyspark.errors import PySparkException
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
+
+from kpe_spark.formats.columns import named_like
+from kpe_spark.formats.files import READ_ERRORS, WHOLE_FILE_FORMATS
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.records import Document
+
+# The first type that all of a column's JSON texts fit. A double holds any whole number of 15 digits.
+_JSON_TYPES = {
+    "string": r'^"',
+    "bigint": r"^-?\d{1,18}$",
+    "double": r"^-?(\d{1,15}|\d+[.e].*)$",
+    "boolean": r"^(true|false)$",
+    "array<string>": r'^\[("([^"\\]++|\\.)*+"(, )?)*+\]$',
+}
+
+
+@dataclass(frozen=True)
+class KeptColumns:
+    names: tuple[str, ...] = ()
+    # None where only the values can tell. Those travel as JSON, and get their type once all have been seen.
+    types: tuple[pa.DataType | None, ...] = ()
+
+    @classmethod
+    def of(cls, inputs: Inputs) -> "KeptColumns":
+        names = inputs.columns.kept
+        schemas = list(_schemas(inputs)) if names else []
+        return cls(names, tuple(_agreed_type(schemas, name) for name in names))
+
+    @property
+    def fields(self) -> list[pa.Field]:
+        return [pa.field(f"kept_{at}", kind or pa.string()) for at, kind in enumerate(self.types)]
+
+    def arrays(self, documents: Sequence[Document]) -> Iterator[pa.Array]:
+        for at, kind in enumerate(self.types):
+            values = [document.kept[at] if document.kept else None for document in documents]
+            if kind is None:
+                values = [None if value is None else json.dumps(value, default=str) for value in values]
+            yield pa.array(values, kind or pa.string())
+
+    def restored(self, rows: DataFrame) -> Iterator[Column]:
+        """Under their own names, and with their types."""
+        for name, kind, field in zip(self.names, self.types, self.fields, strict=True):
+            yield (F.col(field.name) if kind else _from_json(rows, F.col(field.name))).alias(name)
+
+
+NONE_KEPT = KeptColumns()
+
+
+def _schemas(inputs: Inputs) -> Iterator[pa.Schema | None]:
+    for file in inputs.files:
+        if file.format == "parquet":
+            try:
+                with file.location.open() as stream:
+                    yield pq.read_schema(stream)
+            except READ_ERRORS:
+                continue  # its reader makes a reject of it
+        elif file.format and file.format not in WHOLE_FILE_FORMATS:
+            yield None
+
+
+def _agreed_type(schemas: list[pa.Schema | None], name: str) -> pa.DataType | None:
+    found = set()
+    for schema in schemas:
+        if schema is None:
+            return None
+        if (own := named_like(tuple(schema.names), name)) and (kind := schema.field(own).type) != pa.null():
+            try:
+                found.add(to_arrow_type(from_arrow_type(kind, prefer_timestamp_ntz=True), timezone="UTC"))
+            except PySparkException:  # Spark has no such type
+                return None
+    return found.pop() if len(found) == 1 else None
+
+
+def _from_json(rows: DataFrame, text: Column) -> Column:
+    def parsed(kind: str) -> Column:
+        return F.from_json(F.concat(F.lit("["), text, F.lit("]")), f"array<{kind}>")[0]
+
+    fits = rows.select(*(F.bool_and(text.rlike(pattern)) for pattern in _JSON_TYPES.values())).head(1)[0]
+    return parsed(next((kind for kind, fit in zip(_JSON_TYPES, fits, strict=True) if fit), "string"))
