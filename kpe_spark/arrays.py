@@ -58,6 +58,28 @@ def group_maxima(values: Array, offsets: Array) -> Array:
     return np.repeat(np.maximum.reduceat(values, offsets[:-1][filled]), lengths[filled])
 
 
+def kth_greatest(values: Array, offsets: Array, k: int) -> Array:
+    """Of each list; minus infinity for one that is shorter. For a small `k`."""
+    found = np.empty(len(offsets) - 1)
+    _kth_greatest(values, offsets, np.empty(k), found)
+    return found
+
+
+@kernel
+def _kth_greatest(values: Array, offsets: Array, best: Array, found: Array) -> None:
+    for group in range(len(offsets) - 1):
+        for rank in range(len(best)):
+            best[rank] = -np.inf
+        for index in range(offsets[group], offsets[group + 1]):
+            rank = len(best) - 1
+            if values[index] > best[rank]:
+                while rank > 0 and values[index] > best[rank - 1]:
+                    best[rank] = best[rank - 1]
+                    rank -= 1
+                best[rank] = values[index]
+        found[group] = best[len(best) - 1]
+
+
 def batches(sizes: Iterable[int], limit: int) -> Iterator[slice]:
     """Runs of consecutive items whose sizes add up to at most `limit`; a larger item is a run of its own."""
     start = total = end = 0

@@ -35,6 +35,8 @@ class Extractor:
     Args:
         method: As `--method`. By default that of `model`, or else "ranker".
         top_k: The most phrases to return for a document, or "auto" for the method's own cut.
+        style: The ranker's bundled model: "phrases", as readers choose (the default), or "tags", as authors do.
+        min_score: Leave out phrases that score less.
         tables: Folders from the build commands. The bundled table serves for a kind not given.
         model: A folder from `train`, in place of the bundled model.
         stop_words: Words that no phrase may hold.
@@ -47,6 +49,8 @@ class Extractor:
         method: str | None = None,
         top_k: int | Literal["auto"] = 10,
         *,
+        style: str | None = None,
+        min_score: float | None = None,
         tables: PathLike | Iterable[PathLike] | None = None,
         model: PathLike | None = None,
         stop_words: Iterable[str] | None = None,
@@ -54,7 +58,7 @@ class Extractor:
         **settings: Unpack[MethodSettings],
     ) -> None:
         lists = _as_list(stop_words), _as_list(stop_phrases)
-        self._pipeline = Pipeline.load(method, top_k, _as_list(tables), model, *lists, **settings)
+        self._pipeline = Pipeline.load(method, top_k, _as_list(tables), model, *lists, style, min_score, **settings)
 
     def extract(self, text: str, title: str | None = None) -> list[Keyphrase]:
         """The keyphrases of one document, best first."""

@@ -1,8 +1,9 @@
 """The one path from documents to keyphrases: analysis, candidates, scores, selection."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import pyarrow as pa
@@ -35,6 +36,7 @@ class Pipeline:
     stop_words: frozenset[str] = frozenset()
     stop_keys: frozenset[str] = frozenset()
     settings: dict[str, Any] = field(default_factory=dict)  # as given, for the manifest
+    min_score: float | None = None
 
     @classmethod
     def load(
@@ -45,13 +47,22 @@ class Pipeline:
         model: PathLike | None = None,
         stop_words: Sequence[str] = (),
         stop_phrases: Sequence[str] = (),
+        style: str | None = None,
+        min_score: float | None = None,
         **method_settings: Any,
     ) -> "Pipeline":
         """A setting of None is one not given."""
         if top_k != "auto" and (not isinstance(top_k, Integral) or isinstance(top_k, bool) or int(top_k) < 1):
             raise SettingsError(f"top-k must be a whole number from 1 up, or 'auto', not {top_k!r}.")
+        if min_score is not None and (not isinstance(min_score, Real) or not math.isfinite(min_score)):
+            raise SettingsError(f"min-score must be a number, not {min_score!r}.")
+        min_score = None if min_score is None else float(min_score)
         statistics = Statistics.load(tables)
-        loaded, settings = load_method(method, model, statistics, method_settings)
+        loaded, settings = load_method(method, model, statistics, method_settings, style)
+        if settings["method"] == "ranker" and not 0 <= (min_score or 0) <= 1:
+            raise SettingsError(
+                f"The ranker's scores are probabilities: min-score must be from 0 to 1, not {min_score}."
+            )
         statistics = statistics.read_by(settings["method"], loaded.table_kinds)
         return cls(
             loaded,
@@ -60,8 +71,10 @@ class Pipeline:
             fold_all(stop_words),
             frozenset(phrase_keys(stop_phrases)),
             settings
-            | {"top_k": top_k, "tables": list(map(str, tables)), "model": model and str(model)}
+            | {"top_k": top_k, "min_score": min_score}
+            | {"tables": list(map(str, tables)), "model": model and str(model)}
             | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)},
+            min_score,
         )
 
     def fingerprints(self) -> dict[str, Any]:
@@ -76,7 +89,7 @@ class Pipeline:
         """Each document's keyphrases and warnings."""
         batch = analyse(titles, texts, self.stop_words)
         context = Context(batch, self.method.candidates(batch, self.stop_keys), self.statistics)
-        keyphrases = keyphrase_lists(context, select(context, self.method, self.top_k))
+        keyphrases = keyphrase_lists(context, select(context, self.method, self.top_k, self.min_score))
         warnings = [[NOT_ENGLISH] if foreign else [] for foreign in seems_foreign(batch).tolist()]
         for document, warning in context.warnings:
             warnings[document].append(warning)

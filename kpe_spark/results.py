@@ -9,9 +9,11 @@ import pyarrow as pa
 from kpe_spark.arrays import Array, group_maxima, number_distinct, offsets_of, ranges
 from kpe_spark.features.context import Context
 from kpe_spark.methods.selection import Selection
+from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import as_shown
 from kpe_spark.text.sentences import PLAIN
 from kpe_spark.text.strings import SEPARATOR, Strings
+from kpe_spark.text.tagger import JJ
 
 
 class Span(NamedTuple):
@@ -62,9 +64,7 @@ def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
     last = first + candidates.occurrence_length[occurrence] - 1
     written = Strings(batch.tokens.chars, batch.tokens.start[first], batch.tokens.end[last])
 
-    shown = written.take(
-        _usual_spellings(written, offsets, (batch.case[first] == PLAIN) * (2 - batch.sentence_start[first]))
-    )
+    shown = written.take(_usual_spellings(written, offsets, _votes(batch, first, last)))
     phrases = as_shown(shown.joined()).split(SEPARATOR)[:-1]
 
     field = batch.fields.start.searchsorted(written.start, side="right") - 1
@@ -76,9 +76,15 @@ def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
     return pa.ListArray.from_arrays(selection.offsets, pa.StructArray.from_arrays(columns, fields=list(_KEYPHRASE)))
 
 
-def _usual_spellings(written: Strings, offsets: Array, plainness: Array) -> Array:
-    """For each phrase, an occurrence in its commonest spelling. Running text, where capitals are meant, weighs more."""
+def _votes(batch: Batch, first: Array, last: Array) -> Array:
+    """Capitals are meant in running text, and hyphens where a phrase modifies nothing: "search-engine results"."""
+    modifies = np.append((batch.tag <= JJ) & ~batch.sentence_start, False)[last + 1]
+    return (1 + (batch.case[first] == PLAIN) * (2 - batch.sentence_start[first])) * np.where(modifies, 1, 4)
+
+
+def _usual_spellings(written: Strings, offsets: Array, weights: Array) -> Array:
+    """For each phrase, an occurrence in the spelling with most votes."""
     spellings = number_distinct(written.hashes(), offsets)
-    votes = np.bincount(spellings.ids, weights=1 + plainness)
+    votes = np.bincount(spellings.ids, weights)
     best = np.flatnonzero(votes == group_maxima(votes, spellings.offsets))
     return spellings.first[best[best.searchsorted(spellings.offsets[:-1])]]

@@ -1,4 +1,4 @@
-"""Rebuild kpe_spark/bundled with the product's own jobs. Needs an editable install, as later parts use earlier ones."""
+"""Rebuild kpe_spark/bundled with the product's own code. Needs an editable install, as later parts use earlier ones."""
 
 import argparse
 import json
@@ -7,17 +7,21 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import build_word_vectors
 import numpy as np
+import train_rankers
 import train_tagger
 from shared_data import BUNDLED, DATA, data_path, labelled_path
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.manifest import Manifest
-from kpe_spark.methods.catalogue import HULTH, Untrained
-from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
+from kpe_spark.manifest import Manifest, new_manifest
+from kpe_spark.methods.catalogue import to_train
+from kpe_spark.methods.kim_kan.recipes import SYSTEMS
 from kpe_spark.methods.model_files import MODEL_FILE
+from kpe_spark.methods.ranker.model import RankerModel, bundled_ranker
+from kpe_spark.methods.ranker.training import untrained
 from kpe_spark.output import Output
 from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
@@ -28,7 +32,6 @@ from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import FREQUENT_WORDS, Pruning, WikipediaFolder
 
 MIN_COUNT = 5
-TRAINING_SETS = ("inspec.train", "inspec.dev", "semeval2010.train", "duc.train")
 
 
 def build_idf(output: Output) -> None:
@@ -45,9 +48,22 @@ def _build_table(inputs: Inputs, output: Output) -> None:
     _save_manifest(manifest["kind"], manifest)
 
 
-def build_ranker(output: Output) -> None:
-    examples, labels_only = _labelled(*TRAINING_SETS), _labelled("acm.train")
-    _save_model(output, run_train(start_session("rebuild"), examples, output, Statistics(), labels_only=labels_only))
+def build_tags(_: Output) -> None:
+    _save_ranker(train_rankers.tags_sources(), untrained("tags"))
+
+
+def build_phrases(_: Output) -> None:
+    _save_ranker(train_rankers.phrases_sources(), train_rankers.untrained_phrases(bundled_ranker("tags")))
+
+
+def _save_ranker(sources: train_rankers.Sources, start: RankerModel) -> None:
+    """Not through `train`, which takes one kind of label and samples it."""
+    model = train_rankers.trained(sources, start).stored()
+    own = {name: array for name, array in model.arrays.items() if name not in start.vectors.arrays()}
+    (BUNDLED / f"ranker-{start.style}.npz").write_bytes(model._replace(arrays=own).to_bytes())
+    settings = model.settings | {"inputs": [labelled_path(name) for name in sources]}
+    counts = {"written": sum(len(source.documents) for source in sources.values())}
+    _save_manifest(f"ranker-{start.style}", new_manifest("model", settings, counts, model=model.fingerprint))
 
 
 def build_frequent_words(output: Output) -> None:
@@ -58,16 +74,9 @@ def build_frequent_words(output: Output) -> None:
     _save_manifest(FREQUENT_WORDS, manifest)
 
 
-def build_system(method: Recipe | Untrained, training_set: str, output: Output) -> None:
-    _save_model(output, run_train(start_session("rebuild"), _labelled(training_set), output, Statistics(), method))
-
-
-def _labelled(*names: str) -> Inputs:
-    return Inputs.find([labelled_path(name) for name in names], Columns(content="labelled"))
-
-
-def _save_model(output: Output, manifest: Manifest) -> None:
-    method = manifest["settings"]["method"]
+def build_system(method: str, training_set: str, output: Output) -> None:
+    inputs = Inputs.find([labelled_path(training_set)], Columns(content="labelled"))
+    manifest = run_train(start_session("rebuild"), inputs, output, Statistics(), to_train(method, {}))
     (BUNDLED / f"{method}.npz").write_bytes((output.target / MODEL_FILE).read_bytes())
     _save_manifest(method, manifest)
 
@@ -83,9 +92,11 @@ PARTS: dict[str, Callable[[Output], None]] = {
     "tagger": lambda _: train_tagger.main(),
     "idf": build_idf,
     "titles": build_titles,
-    "ranker": build_ranker,
-    **{name: partial(build_system, recipe, "semeval2010.train") for name, recipe in SYSTEMS.items()},
-    "hulth": partial(build_system, HULTH, "inspec.train"),
+    "word_vectors": lambda _: build_word_vectors.main(),
+    "ranker-tags": build_tags,
+    "ranker-phrases": build_phrases,
+    **{name: partial(build_system, name, "semeval2010.train") for name in SYSTEMS},
+    "hulth": partial(build_system, "hulth", "inspec.train"),
     FREQUENT_WORDS: build_frequent_words,
 }
 

@@ -8,6 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.records import Document, to_document
+
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = ROOT / "kpe_spark" / "bundled"
 DATA = Path(os.environ.get("KPE_DATA", ROOT.parent / "shared" / "data"))
@@ -27,6 +30,10 @@ def labelled_path(name: str) -> Path:
 def labelled(name: str) -> list[dict[str, Any]]:
     with gzip.open(labelled_path(name), "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def labelled_documents(name: str) -> list[Document]:
+    return [to_document(name, row, Columns(content="labelled")) for row in labelled(name)]
 
 
 def as_table(documents: list[dict[str, Any]]) -> pa.Table:

@@ -4,7 +4,16 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kpe_spark.arrays import batches, group_by_id, group_maxima, group_sums, number_distinct, offsets_of, ranges
+from kpe_spark.arrays import (
+    batches,
+    group_by_id,
+    group_maxima,
+    group_sums,
+    kth_greatest,
+    number_distinct,
+    offsets_of,
+    ranges,
+)
 
 # Small values share their leading bits, so they collide in the hash table.
 groups = st.lists(st.lists(st.integers(0, 9) | st.integers(0, 2**64 - 1), max_size=30), max_size=6)
@@ -39,6 +48,12 @@ def test_sums_and_maxima_cope_with_empty_groups(lists):
     values, offsets = flat(lists, np.int64)
     assert group_sums(values, offsets).tolist() == [sum(values) for values in lists]
     assert group_maxima(values, offsets).tolist() == [max(values) for values in lists for _ in values]
+
+
+@given(st.lists(st.lists(st.integers(-9, 9), max_size=8), max_size=6), st.integers(1, 5))
+def test_kth_greatest_equals_a_sort(lists, k):
+    expected = [sorted(values)[-k] if len(values) >= k else -np.inf for values in lists]
+    assert kth_greatest(*flat(lists, float), k).tolist() == expected
 
 
 def test_ranges():

@@ -36,8 +36,14 @@ def test_a_keyphrase_has_its_spans_in_title_and_text():
     assert (reef.phrase, reef.count, reef.spans) == ("coral reef", 2, [Span("title", 0, 11), Span("text", 15, 25)])
 
 
-def test_finds_the_subject_of_each_example():
-    extractor = Extractor(top_k=5)
+def test_a_phrase_is_spelled_as_where_it_modifies_nothing():
+    found = Extractor(top_k=50).extract("We rank search-engine results and search-engine logs for a search engine.")
+    assert [keyphrase.phrase for keyphrase in found if keyphrase.key == "search engin"] == ["search engine"]
+
+
+@pytest.mark.parametrize("style", ["phrases", "tags"])
+def test_finds_the_subject_of_each_example(style):
+    extractor = Extractor(top_k=5, style=style)
     for document in ABSTRACTS:
         keys = {keyphrase.key for keyphrase in extractor.extract(document["text"], document["title"])}
         assert keys & set(phrase_keys(document["keyphrases"])), document["id"]
@@ -72,6 +78,22 @@ def test_a_shorter_list_is_the_start_of_a_longer_one(method):
     for top_k in (1, 10, 15, "auto"):
         found = Extractor(method, top_k).extract(PAPER)
         assert found and found == longest[: len(found) if top_k == "auto" else top_k]
+
+
+def test_tags_are_shorter_than_phrases():
+    def words(style):
+        rows = Extractor(top_k=5, style=style).extract_batch(as_table(ABSTRACTS)).to_pylist()
+        return sum(len(keyphrase["key"].split()) for row in rows for keyphrase in row["keyphrases"])
+
+    assert words("tags") < 0.9 * words("phrases")
+
+
+@pytest.mark.parametrize("method", ["ranker", "tfidf"])
+def test_min_score_keeps_those_that_reach_it_up_to_top_k(method):
+    found = Extractor(method).extract(PAPER)
+    assert Extractor(method, min_score=found[3].score).extract(PAPER) == found[:4]
+    assert Extractor(method, 2, min_score=found[3].score).extract(PAPER) == found[:2]
+    assert Extractor(method, "auto", min_score=found[0].score * 1.001).extract(PAPER) == []
 
 
 def test_another_hash_seed_gives_the_same_result_and_nothing_heavy_is_imported():
@@ -110,6 +132,10 @@ def test_a_null_text_keeps_its_row():
     "settings, message",
     [
         ({"method": "magic"}, "Choose from ranker"),
+        ({"style": "short"}, "Choose from phrases, tags"),
+        ({"method": "tfidf", "style": "tags"}, "that is for ranker"),
+        ({"min_score": 50}, "from 0 to 1"),
+        ({"min_score": float("nan")}, "must be a number"),
         ({"top_k": 0}, "top-k"),
         ({"top_k": "10"}, "top-k"),
         ({"top_k": True}, "top-k"),

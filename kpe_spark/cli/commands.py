@@ -50,6 +50,8 @@ def extract(
     top_k: Annotated[
         str, Option(metavar="N|auto", help="The most phrases for a document, or the method's own cut.")
     ] = "10",
+    min_score: options.MinScore = None,
+    style: options.Style = None,
     tables: options.Tables = None,
     model: Annotated[str | None, Option(metavar="DIR", help="A folder from train.", show_default="bundled")] = None,
     file_format: Annotated[
@@ -92,6 +94,8 @@ def extract(
         model,
         options.listed_words(stop_words, encoding),
         options.listed_words(stop_phrases, encoding),
+        style,
+        min_score,
         rules=rules,
         features=features,
         classifier=classifier,
@@ -224,6 +228,11 @@ def train(
     method: Annotated[
         str | None, Option(metavar="NAME", help=f"One of {', '.join(TRAINABLE)}.", show_default="ranker")
     ] = None,
+    style: options.Style = None,
+    model: Annotated[
+        str | None, Option(metavar="DIR", help="A ranker from train, to start from.", show_default="the style's")
+    ] = None,
+    from_scratch: Annotated[bool, Option("--from-scratch", help="Start from no model.")] = False,
     tables: options.Tables = None,
     id_column: options.IdColumn = None,
     title_column: options.TitleColumn = None,
@@ -239,8 +248,9 @@ def train(
     classifier: options.Classifier = None,
 ) -> None:
     """Train a model on documents that have a keyphrases column."""
-    trained = to_train(method, {"rules": rules, "features": features, "classifier": classifier})
-    destination = Output.checked(output, overwrite, [*paths, *(tables or [])])
+    settings = {"rules": rules, "features": features, "classifier": classifier}
+    trained = to_train(method, settings, style, model, from_scratch)
+    destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
     inputs = Inputs.find(paths, Columns(id_column, title_column, text_column, "labelled"), destination.target, encoding)
     statistics = Statistics.load(tables or []).read_by(trained.method, trained.table_kinds)
     from kpe_spark.spark.train import run_train

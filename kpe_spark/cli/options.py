@@ -43,6 +43,17 @@ Tables = Annotated[
     list[str] | None,
     Option(metavar="DIR", help="A folder from one of the build commands; repeatable.", show_default="bundled"),
 ]
+Style = Annotated[
+    str | None,
+    Option(
+        metavar="phrases|tags",
+        help="Of the ranker: specific phrases as readers choose, or short, shared tags as authors do.",
+        show_default="phrases",
+    ),
+]
+MinScore = Annotated[
+    float | None, Option(metavar="X", help="Leave out phrases that score less; for the ranker, a probability.")
+]
 IdColumn = Annotated[str | None, Option(metavar="NAME", help="The column with ids.", show_default="id, or such")]
 TitleColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column with titles.", show_default="title, or such")

@@ -54,7 +54,19 @@ def print_wikipedia(folder: Location, manifest: Manifest) -> None:
 def print_model(folder: Location, manifest: Manifest) -> None:
     counts = manifest["counts"]
     _print_counts(folder, counts, "documents", f"{counts['written']:,} usable")
+    if counts.get("sampled", counts["written"]) < counts["written"]:
+        print(f"A sample of {counts['sampled']:,} was used, which bounds the memory needed.")
     print(f"Trained on {counts['examples']:,} candidates, {counts['positive_examples']:,} of them keyphrases.")
+    if held_out := manifest.get("held_out"):
+        print(
+            f"On {held_out['documents']:,} documents held out of a trial; the model saved has learned from these too:"
+        )
+        table = Table("Model", *(f"F1@{cut}" for cut in held_out["f1"]["trained"]), box=box.SIMPLE_HEAD)
+        for name, scores in held_out["f1"].items():
+            table.add_row(name if name == "trained" else f"bundled {name}", *(f"{f1:5.1f}" for f1 in scores.values()))
+        Console().print(table)
+    elif "held_out" in manifest:
+        print("The documents are too few to hold some out for a score.")
 
 
 def print_evaluation(result: "Evaluation") -> None:

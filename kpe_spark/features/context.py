@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from kpe_spark.arrays import Array, Distinct, number_distinct
+from kpe_spark.arrays import Array, Distinct
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.compiled import kernel
 from kpe_spark.tables.statistics import Statistics
@@ -34,10 +34,9 @@ class Context:
         """The last token of each candidate's first occurrence."""
         return self.candidates.first + self.candidates.length - 1
 
-    @cached_property
+    @property
     def terms(self) -> Distinct:
-        """The tokens of each document, numbered by stem."""
-        return number_distinct(self.batch.words.key_hash[self.batch.word], self.batch.token_offsets)
+        return self.batch.terms
 
     def over_words(self, name: str, of_token: Array) -> Columns:
         """The least, mean and greatest value among a candidate's words, and that of its last word."""

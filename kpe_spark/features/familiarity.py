@@ -26,6 +26,14 @@ def entries(keyphrase_keys: Iterable[str]) -> set[str]:
     return found
 
 
+def counted(counts: Lookup, keyphrase_keys: Iterable[set[str]]) -> Lookup:
+    """`counts`, and those of more documents."""
+    hashes = hash_texts([entry for keys in keyphrase_keys for entry in entries(keys)])
+    total = counts.plus(hashes, np.ones(len(hashes)))
+    kept = total.counts >= MIN_COUNT
+    return Lookup.of(total.hashes[kept], total.counts[kept], total.hash_bits)
+
+
 @dataclass(frozen=True)
 class DocumentKeys:
     """A set of keys for each document of a batch."""

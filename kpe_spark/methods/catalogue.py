@@ -12,7 +12,9 @@ from kpe_spark.methods.kim_kan import recipes
 from kpe_spark.methods.kim_kan.method import KimKan
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
 from kpe_spark.methods.model_files import UnknownToThisRelease, bundled_model, opened_model
-from kpe_spark.methods.ranker import Ranker, RankerModel
+from kpe_spark.methods.ranker.method import Ranker
+from kpe_spark.methods.ranker.model import STYLES, RankerModel
+from kpe_spark.methods.ranker.training import untrained
 from kpe_spark.methods.selection import Method
 from kpe_spark.methods.textrank import TextRank
 from kpe_spark.methods.tfidf import Tfidf
@@ -30,19 +32,17 @@ _OWN_SETTINGS: dict[str, Collection[str]] = {
 
 
 def load_method(
-    name: str | None, model: PathLike | None, statistics: Statistics, settings: Mapping[str, Any]
+    name: str | None,
+    model: PathLike | None,
+    statistics: Statistics,
+    settings: Mapping[str, Any],
+    style: str | None = None,
 ) -> tuple[Method, dict[str, Any]]:
     """The method, and its name and settings for a manifest."""
-    own = None
-    if model is not None:
-        if name is not None and _checked(name, {}) not in TRAINABLE:
-            raise SettingsError(f"Method {name} takes no model.")
-        trained_for, own = _load_model(Location.of(model))
-        if name not in (None, trained_for):
-            raise SettingsError(f"The model in {model} is for the method {trained_for}, not {name}.")
-        name = trained_for
-    name = _checked(name, settings)
-
+    name, own = _named_model(name, model, settings, style)
+    if name == "ranker":
+        ranker = own if isinstance(own, Ranker) else Ranker(style or STYLES[0])
+        return ranker, {"method": name, "style": ranker.model.style}
     if name in SYSTEMS:
         system = own if isinstance(own, KimKan) else KimKan.of(bundled_model(name))
         system = system.changed(**_given(settings))
@@ -55,24 +55,59 @@ def load_method(
         return Exemplar.of(chosen, statistics.wikipedia), {"method": name} | asdict(chosen)
     if name == "textrank":
         return TextRank(), {"method": name}
-    return own or (Hulth.of(bundled_model(name)) if name == "hulth" else Ranker()), {"method": name}
+    return own or Hulth.of(bundled_model(name)), {"method": name}
 
 
-class Untrained(NamedTuple):
-    """A method to train that has no settings."""
-
+class ToTrain(NamedTuple):
     method: str
     table_kinds: tuple[str, ...]
+    start: Recipe | RankerModel | None = None
 
 
-RANKER, HULTH = Untrained("ranker", Ranker.table_kinds), Untrained("hulth", Hulth.table_kinds)
-
-
-def to_train(name: str | None, settings: Mapping[str, Any]) -> Recipe | Untrained:
-    name = _checked(name, settings)
+def to_train(
+    name: str | None,
+    settings: Mapping[str, Any],
+    style: str | None = None,
+    model: PathLike | None = None,
+    from_scratch: bool = False,
+) -> ToTrain:
+    name, own = _named_model(name, model, settings, style)
     if name not in TRAINABLE:
         raise SettingsError(f"Only {', '.join(TRAINABLE)} can be trained, not {name}.")
-    return SYSTEMS[name].changed(**_given(settings)) if name in SYSTEMS else HULTH if name == "hulth" else RANKER
+    if own and from_scratch:
+        raise SettingsError("Give either --model, to start from it, or --from-scratch.")
+    if name == "ranker":
+        style = style or STYLES[0]
+        ranker = own if isinstance(own, Ranker) else Ranker(style)
+        return ToTrain(name, Ranker.table_kinds, untrained(style) if from_scratch else ranker.model)
+    if own:
+        raise SettingsError(f"Only a ranker can be trained onward from a model; {name} always starts from scratch.")
+    if name == "hulth":
+        return ToTrain(name, Hulth.table_kinds)
+    recipe = SYSTEMS[name].changed(**_given(settings))
+    return ToTrain(name, recipe.table_kinds, recipe)
+
+
+def _named_model(
+    name: str | None, model: PathLike | None, settings: Mapping[str, Any], style: str | None
+) -> tuple[str, Method | None]:
+    """The method meant and the user's model of it, once all that was given is found to agree."""
+    own = None
+    if model is not None:
+        if name is not None and _checked(name, {}) not in TRAINABLE:
+            raise SettingsError(f"Method {name} takes no model.")
+        trained_for, own = _load_model(Location.of(model))
+        if name not in (None, trained_for):
+            raise SettingsError(f"The model in {model} is for the method {trained_for}, not {name}.")
+        name = trained_for
+    name = _checked(name, settings)
+    if style not in (None, *STYLES):
+        raise SettingsError(f"There is no style {style!r}. Choose from {', '.join(STYLES)}.")
+    if isinstance(own, Ranker) and style not in (None, own.model.style):
+        raise SettingsError(f"The model in {model} is of the style {own.model.style}, not {style}.")
+    if name != "ranker" and style not in (None, STYLES[0]):
+        raise SettingsError(f"Method {name} has no style '{style}'; that is for ranker.")
+    return name, own
 
 
 def _given(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,9 +4,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_sums, offsets_of, ranges
+from kpe_spark.arrays import Array, group_sums, kth_greatest, offsets_of, ranges
 from kpe_spark.candidates.phrases import Candidates
-from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.methods.model_files import StoredModel
 from kpe_spark.text.batch import Batch
@@ -39,11 +38,13 @@ class Selection(NamedTuple):
     key: Array  # of Python strings
 
 
-def select(context: Context, method: Method, top_k: int | None) -> Selection:
+def select(context: Context, method: Method, top_k: int | None, min_score: float | None = None) -> Selection:
     """The `top_k` best of each document, or with None the method's own cut. Ties are broken by key."""
     candidates = context.candidates
     scores = method.score(context).astype(np.float64, copy=False)  # an empty bincount is of integers
     wanted, threshold = _thresholds(scores, candidates.offsets, method, top_k)
+    if min_score is not None:
+        wanted = np.minimum(wanted, group_sums(scores >= min_score, candidates.offsets))
 
     # Keys become strings only for those that reach their document's threshold.
     finalist = np.flatnonzero((scores >= threshold[candidates.document]) & (scores > LEFT_OUT))
@@ -66,25 +67,9 @@ def _thresholds(scores: Array, offsets: Array, method: Method, top_k: int | None
     """For each document, how many to return and the score of the last of them."""
     wanted, threshold = group_sums(scores > LEFT_OUT, offsets), np.zeros(len(offsets) - 1)
     if top_k is not None and top_k <= _SORTED_BY_INSERTION:
-        _kth_best(scores, offsets, np.empty(top_k), threshold)
-        return np.minimum(wanted, top_k), threshold
+        return np.minimum(wanted, top_k), kth_greatest(scores, offsets, top_k)
     for document in np.flatnonzero(wanted):
         ranked = np.sort(scores[offsets[document] : offsets[document + 1]])[::-1][: wanted[document]]
         wanted[document] = method.cut(ranked) if top_k is None else min(top_k, len(ranked))
         threshold[document] = ranked[wanted[document] - 1]
     return wanted, threshold
-
-
-@kernel
-def _kth_best(scores: Array, offsets: Array, best: Array, threshold: Array) -> None:
-    for document in range(len(offsets) - 1):
-        for rank in range(len(best)):
-            best[rank] = -np.inf
-        for candidate in range(offsets[document], offsets[document + 1]):
-            rank = len(best) - 1
-            if scores[candidate] > best[rank]:
-                while rank > 0 and scores[candidate] > best[rank - 1]:
-                    best[rank] = best[rank - 1]
-                    rank -= 1
-                best[rank] = scores[candidate]
-        threshold[document] = best[len(best) - 1]

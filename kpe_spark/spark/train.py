@@ -1,4 +1,4 @@
-"""`train`: features are computed in Spark, and the driver fits a bounded sample of them."""
+"""`train`: Spark reads the documents, and the driver fits a bounded sample: of them, or of their candidates."""
 
 from collections.abc import Iterator
 
@@ -10,16 +10,17 @@ from pyspark.sql import functions as F
 
 from kpe_spark.arrays import Array
 from kpe_spark.documents import text_batches
-from kpe_spark.features.familiarity import MIN_COUNT, entries
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.records import Document
 from kpe_spark.manifest import Manifest, new_manifest
-from kpe_spark.methods.catalogue import HULTH, RANKER, Untrained
+from kpe_spark.methods.catalogue import ToTrain
 from kpe_spark.methods.hulth import HulthLearner
 from kpe_spark.methods.kim_kan.method import KimKanLearner, section_weights, tally_sections
 from kpe_spark.methods.kim_kan.recipes import Recipe
-from kpe_spark.methods.model_files import MODEL_FILE
-from kpe_spark.methods.ranker import RankerLearner
+from kpe_spark.methods.model_files import MODEL_FILE, StoredModel
+from kpe_spark.methods.ranker.held_out import train_and_compare
+from kpe_spark.methods.ranker.model import RankerModel
 from kpe_spark.methods.training import Learner, gold_keys, make_examples, require_both_classes
 from kpe_spark.output import Output
 from kpe_spark.spark.frames import map_batches
@@ -28,38 +29,23 @@ from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
 from kpe_spark.storage import Location
-from kpe_spark.tables.lookup import PACKED_BITS, Lookup
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse
-from kpe_spark.text.keys import hash_texts
 
 # These bound the driver's memory.
 MAX_DOCUMENTS = 30_000
 MAX_EXAMPLES = 1_000_000
-MAX_KEYPHRASE_COUNTS = 1_000_000
+MAX_RANKER_DOCUMENTS = 10_000
+MAX_RANKER_CHARACTERS = 50_000_000
 
 _DRAWS = 1 << 30
 _LABELLED = ("title", "text", "keyphrases", "stemmed")
-_ENTRY_SCHEMA = pa.schema([("hash", pa.int64())])
 _TALLY_SCHEMA = pa.schema([(f"count_{at}", pa.int64()) for at in range(len(KEY_SECTIONS) + 1)])
 _EXAMPLE_SCHEMA = pa.schema([("draw", pa.int64()), ("label", pa.bool_()), ("features", pa.binary())])
 
 
 def _gold(documents: pa.RecordBatch) -> list[set[str]]:
     return gold_keys(documents["keyphrases"].to_pylist(), documents["stemmed"].to_pylist())
-
-
-def keyphrase_counts(documents: DataFrame) -> Lookup:
-    """In how many documents each phrase, and each word, is labelled."""
-
-    def list_entries(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        hashes = hash_texts([entry for keys in _gold(batch) for entry in entries(keys)])
-        yield pa.record_batch([hashes.view(np.int64)], schema=_ENTRY_SCHEMA)
-
-    counts = map_batches(documents.select("keyphrases", "stemmed"), list_entries, _ENTRY_SCHEMA).groupBy("hash").count()
-    kept = counts.where(F.col("count") >= MIN_COUNT).orderBy(F.desc("count"), "hash").limit(MAX_KEYPHRASE_COUNTS)
-    table = kept.toArrow()
-    return Lookup.of(table["hash"].to_numpy().view(np.uint64), table["count"].to_numpy(), PACKED_BITS)
 
 
 def section_tally(documents: DataFrame, rules: tuple[int, ...]) -> Array:
@@ -91,47 +77,67 @@ def run_train(
     inputs: Inputs,
     output: Output,
     statistics: Statistics,
-    method: Recipe | Untrained = RANKER,
+    wanted: ToTrain,
     partitions: int | None = None,
-    labels_only: Inputs | None = None,
 ) -> Manifest:
-    """The labels of `labels_only` add to a ranker's keyphrase counts, but those documents give no examples."""
     with output.staging() as staging:
-        begin_step(spark, "counting labels")
+        begin_step(spark, "reading labels")
         unspread = read_inputs(spark, inputs, spread=False)
         counts = write_rejects(unspread, staging.folder, inputs.max_reject_rate)
-        sampled = F.pmod(F.xxhash64("id"), F.lit(_DRAWS)) < _DRAWS * MAX_DOCUMENTS / counts["written"]
-        documents = accepted(read_inputs(spark, inputs, partitions)).where(sampled)
-
-        learner: Learner
-        if isinstance(method, Recipe):
-            learner = KimKanLearner(method, section_weights(section_tally(documents, method.rules)))
-        elif method == HULTH:
-            learner = HulthLearner()
+        report = {}
+        if isinstance(wanted.start, RankerModel):
+            sample = sample_documents(accepted(unspread))
+            begin_step(spark, "fitting")
+            (ranker, label), report["held_out"] = train_and_compare(sample, wanted.start, statistics)
+            model = ranker.stored()
+            counts["sampled"] = len(sample)
         else:
-            labelled = unspread.unionByName(read_inputs(spark, labels_only, spread=False)) if labels_only else unspread
-            learner = RankerLearner(keyphrase_counts(accepted(labelled)))
-
-        begin_step(spark, "computing features")
-        seen = Observation()
-        examples = labelled_examples(documents, learner, statistics).observe(seen, F.count("*").alias("examples"))
-        examples.write.parquet(staging.scratch.uri)
-
-        begin_step(spark, "fitting")
-        features, label = _read_sample(staging.scratch, MAX_EXAMPLES / max(seen.get["examples"], 1))
-        require_both_classes(label)
-        trained = learner.fit(features.reshape(len(label), -1), label)
-        model = trained.stored()
-        assert model
+            sampled = F.pmod(F.xxhash64("id"), F.lit(_DRAWS)) < _DRAWS * MAX_DOCUMENTS / counts["written"]
+            documents = accepted(read_inputs(spark, inputs, partitions)).where(sampled)
+            model, label = _fit_candidates(documents, wanted.start, statistics, staging.scratch)
         (staging.folder / MODEL_FILE).write_bytes(model.to_bytes())
 
         counts |= {"examples": len(label), "positive_examples": int(label.sum())}
-        tables = statistics.fingerprints(trained.table_kinds)
-        manifest = new_manifest(
-            "model", model.settings | inputs.settings(), counts, model=model.fingerprint, tables=tables
-        )
+        tables = statistics.fingerprints(wanted.table_kinds)
+        settings = model.settings | inputs.settings()
+        manifest = new_manifest("model", settings, counts, model=model.fingerprint, tables=tables) | report
         staging.publish(manifest)
     return manifest
+
+
+def sample_documents(documents: DataFrame) -> list[Document]:
+    """In a random order that depends on the documents alone, and that keeps copies of a text together."""
+    documents = documents.select(F.xxhash64("id", *_LABELLED).cast("string").alias("id"), *_LABELLED)  # ids may repeat
+    length = F.length(F.concat_ws("", "title", "text"))
+    sizes = documents.select(F.xxhash64("title", "text").alias("draw"), "id", length.alias("length"))
+    first = sizes.distinct().orderBy("draw", "id").limit(MAX_RANKER_DOCUMENTS).toArrow()
+    fitting = np.cumsum(first["length"].to_numpy()).searchsorted(MAX_RANKER_CHARACTERS, "right")
+    ids = first["id"][: max(int(fitting), 1)]
+    # A join, as a sort with a limit would hold that many texts for each partition.
+    wanted = F.broadcast(documents.sparkSession.createDataFrame(pa.table({"id": ids})))
+    rows = documents.join(wanted, "id", "left_semi").dropDuplicates(["id"]).toArrow().to_pylist()
+    by_id = {row["id"]: Document("", **row) for row in rows}
+    return [by_id[id] for id in ids.to_pylist()]
+
+
+def _fit_candidates(
+    documents: DataFrame, recipe: Recipe | None, statistics: Statistics, scratch: Location
+) -> tuple[StoredModel, Array]:
+    """One of Kim & Kan's recipes, or else Hulth's baseline; and the labels that it was fitted to."""
+    learner: Learner = HulthLearner()
+    if recipe:
+        learner = KimKanLearner(recipe, section_weights(section_tally(documents, recipe.rules)))
+    begin_step(documents.sparkSession, "computing features")
+    seen = Observation()
+    examples = labelled_examples(documents, learner, statistics).observe(seen, F.count("*").alias("examples"))
+    examples.write.parquet(scratch.uri)
+
+    begin_step(documents.sparkSession, "fitting")
+    features, label = _read_sample(scratch, MAX_EXAMPLES / max(seen.get["examples"], 1))
+    require_both_classes(label)
+    model = learner.fit(features.reshape(len(label), -1), label).stored()
+    assert model
+    return model, label
 
 
 def _read_sample(folder: Location, share: float) -> tuple[Array, Array]:

@@ -25,6 +25,10 @@ class Lookup:
         return cls._of_sorted(hashes[order], counts[order], hash_bits)
 
     @classmethod
+    def empty(cls) -> "Lookup":
+        return cls.of(np.empty(0, np.uint64), np.empty(0), PACKED_BITS)
+
+    @classmethod
     def _of_sorted(cls, hashes: Array, counts: Array, hash_bits: int) -> "Lookup":
         bucket_bits = max(len(hashes).bit_length() - 1, 1)
         sizes = np.bincount((hashes >> np.uint64(64 - bucket_bits)).view(np.int64), minlength=1 << bucket_bits)
@@ -40,6 +44,10 @@ class Lookup:
         arrays = (read_only(array) for array in (self.hashes, self.counts, self.buckets))
         _look_up(hashes & _mask(self.hash_bits), shift, found, *arrays)
         return found
+
+    def plus(self, hashes: Array, counts: Array) -> "Lookup":
+        distinct, entry = np.unique(np.append(self.hashes, hashes & _mask(self.hash_bits)), return_inverse=True)
+        return Lookup._of_sorted(distinct, np.bincount(entry, np.append(self.counts, counts)), self.hash_bits)
 
     def packed(self) -> Array:
         """Bytes that compress well: the gaps between shortened hashes, and the counts, each split by byte."""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, owners
+from kpe_spark.arrays import Array, Distinct, number_distinct, owners
 from kpe_spark.errors import InputError
 from kpe_spark.text import tagger
 from kpe_spark.text.apparatus import find_apparatus
@@ -42,6 +42,11 @@ class Batch:
     @cached_property
     def document(self) -> Array:
         return owners(self.token_offsets)
+
+    @cached_property
+    def terms(self) -> Distinct:
+        """The tokens of each document, numbered by stem."""
+        return number_distinct(self.words.key_hash[self.word], self.token_offsets)
 
     @cached_property
     def tag(self) -> Array:

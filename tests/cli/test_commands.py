@@ -61,6 +61,7 @@ def test_missing_or_old_java_gets_one_line(tmp_path, java, message):
         (["extract", CORPUS, "--method", "magic"], 2, "no method 'magic'"),
         (["extract", CORPUS, "--tables", CORPUS], 1, "has no _manifest.json"),
         (["train", CORPUS, "--method", "tfidf"], 2, "can be trained"),
+        (["train", CORPUS, "--style", "short"], 2, "no style 'short'"),
         (["extract", CORPUS, "--encoding", "hex"], 2, "no encoding 'hex'"),
         (["extract", CORPUS, "--stop-words", "missing.txt"], 1, "does not exist"),
         (["extract", CORPUS / "*.pdf"], 1, "matches no file"),
@@ -87,6 +88,18 @@ def test_count_files_to_a_trained_model_to_keyphrases(tmp_path):
     assert (settings["rules"], settings["features"], settings["classifier"]) == ([2, 5], ["F1f", "F2"], "naive-bayes")
     expected = Extractor(model=tmp_path / "model", tables=tmp_path / "counts").extract_batch(as_table(ABSTRACTS))
     assert read_rows(tmp_path / "out") == expected.sort_by("id").to_pylist()
+
+
+def test_train_prints_a_held_out_score_beside_the_bundled_models(tmp_path):
+    documents = [row | {"id": f"{row['id']}-{copy}"} for row in ABSTRACTS for copy in range(3)]
+    done = run(
+        "kpe", "train", write_jsonl(tmp_path / "a.jsonl", documents), "-o", tmp_path / "model", "--style", "tags"
+    )
+    assert done.returncode == 0, done.stderr
+    f1 = json.loads((tmp_path / "model" / "_manifest.json").read_text())["held_out"]["f1"]
+    rows = [line.split() for line in done.stdout.splitlines()]
+    assert ["trained", *(f"{value:.1f}" for value in f1["trained"].values())] in rows
+    assert ["bundled", "tags", *(f"{value:.1f}" for value in f1["tags"].values())] in rows
 
 
 def test_a_spreadsheet_with_stop_lists(tmp_path):

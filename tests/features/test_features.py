@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 
 from kpe_spark.features.familiarity import KeyphraseCounts, entries, familiarity
-from kpe_spark.features.matrix import columns, feature_names
-from kpe_spark.methods.ranker import Ranker
+from kpe_spark.features.matrix import feature_names, first_columns
+from kpe_spark.methods.ranker.model import bundled_ranker
 from kpe_spark.tables.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 from tests.support import PAPER, any_text, candidate_keys, context_of
 
 
 def features(context):
-    return dict(columns(context, KeyphraseCounts(Ranker().model.keyphrase_counts)))
+    return dict(first_columns(context, KeyphraseCounts(bundled_ranker("phrases").keyphrase_counts)))
 
 
 # With the title, 24 tokens: "heat pump" at 0, 4 and 12, and "pump" also at 17.
@@ -39,6 +39,8 @@ TITLE, TEXT = (
         ("heat pump", "extended_left", 1 / 3),
         ("heat pump", "share_of_head", 3 / 4),
         ("heat", "extended_right", 1),
+        ("heat", "text_has_title", 1),
+        ("heat", "text_sentence_share", (4 / 24) ** 0.5),
         ("new heat pump", "first_token", log(1 + 3)),
         ("new heat pump", "word_in_title_mean", 2 / 3),
         ("new heat pump", "begins_with_adjective", 1),
@@ -61,7 +63,8 @@ def test_features_are_finite_and_the_same_beside_any_neighbours(before, after):
 
 
 def test_names_are_distinct():
-    assert len(set(feature_names())) == len(feature_names())
+    first, second = feature_names()
+    assert len({*first, *second}) == len(first) + len(second)
 
 
 def test_a_training_document_does_not_see_its_own_labels():

@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from kpe_spark.methods.ranker import Ranker
+from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.selection import select
 from tests.support import PAPER, candidate_keys, context_of
 

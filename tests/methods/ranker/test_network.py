@@ -3,7 +3,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from kpe_spark.methods.network import fit_layers, probabilities
+from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
+from kpe_spark.methods.ranker.network import probabilities
 
 
 def random_network(sizes):
@@ -28,10 +29,21 @@ def test_a_score_does_not_depend_on_its_place_in_the_batch():
     assert probabilities(layers, features).tolist() == alone
 
 
-def test_fitted_layers_take_raw_features():
+def examples():
     random = np.random.default_rng(0)
     features = np.column_stack([random.normal(500, 40, 3000), random.normal(size=3000), np.full(3000, 7)])
-    features = features.astype(np.float32)
-    label = features[:, 0] > 520
-    scores = probabilities(fit_layers(features.copy(), label), np.ascontiguousarray(features.T))
-    assert np.mean((scores > 0.5) == label) > 0.97
+    return features.astype(np.float32), features[:, 0] > 520
+
+
+def test_fitted_layers_take_raw_features():
+    features, label = examples()
+    layers = fit_layers(features.copy(), label, Schedule((8,), 1, 1000))
+    assert np.mean((probabilities(layers, np.ascontiguousarray(features.T)) > 0.5) == label) > 0.97
+
+
+def test_fitting_onward_starts_from_the_same_function_whatever_the_scale_of_the_examples():
+    features, label = examples()
+    layers = fit_layers(features.copy(), label, Schedule((8,), 1, 1000))
+    onward = fit_layers(features * 3 + 1, ~label, Schedule((), 1, 1, rate=1e-9), layers)
+    inputs = np.ascontiguousarray(features.T)
+    assert probabilities(onward, inputs) == pytest.approx(probabilities(layers, inputs), abs=1e-3)

@@ -1,6 +1,5 @@
 """A small feed-forward network, scored so that no candidate's result depends on the others."""
 
-import warnings
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,11 +9,6 @@ from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
 
 _BLOCK = 256  # candidates scored together; their activations fit the processor's first caches
-
-HIDDEN_UNITS = (48, 16)
-_EPOCHS, _FEWEST_STEPS, _BATCH_SIZE = 8, 1500, 512
-_LEARNING_RATES = (2e-3, 2e-3, 5e-4, 1e-4)  # each for an equal share of the epochs
-_L2_PENALTY = 0.02
 
 
 def probabilities(layers: Sequence[Array], features: Array) -> Array:
@@ -71,30 +65,3 @@ def _weighted_sum(weights: Array, inputs: Array, total: Array, count: int) -> No
         a = weights[row]
         for index in range(count):
             total[index] += a * inputs[row, index]
-
-
-def fit_layers(features: Array, label: Array, seed: int = 0) -> tuple[Array, ...]:
-    """Fit the network. `features` is standardised in place; the layers returned take raw features."""
-    # Imported here because it takes seconds, and extraction never needs it.
-    from sklearn.neural_network import MLPClassifier
-
-    mean = features.mean(axis=0, dtype=np.float64)
-    features -= mean.astype(np.float32)
-    spread = np.sqrt(np.einsum("ij,ij->j", features, features, dtype=np.float64) / len(features))
-    # A feature that hardly varies here must not be blown up where it does, and one that never varies gets no weight.
-    scale = (spread > 1e-6) / np.maximum(spread, 0.1)
-    features *= scale.astype(np.float32)
-
-    batch_size = min(_BATCH_SIZE, len(label))
-    epochs = max(_EPOCHS, min(_FEWEST_STEPS * batch_size // len(label), 200))
-    network = MLPClassifier(HIDDEN_UNITS, alpha=_L2_PENALTY, batch_size=batch_size, random_state=seed)
-    network.set_params(max_iter=epochs // len(_LEARNING_RATES), warm_start=True, n_iter_no_change=epochs)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")  # the epochs are fixed
-        for stage, rate in enumerate(_LEARNING_RATES):
-            network.set_params(learning_rate_init=rate, random_state=seed + stage).fit(features, label)
-
-    weights, biases = list(network.coefs_), list(network.intercepts_)
-    weights[0] = weights[0] * scale[:, None]
-    biases[0] = biases[0] - mean @ weights[0]
-    return tuple(np.ascontiguousarray(np.vstack(layer).T, np.float32) for layer in zip(weights, biases, strict=True))

@@ -1,0 +1,1 @@
+"""`ranker`: a learned probability that a candidate is a keyphrase."""

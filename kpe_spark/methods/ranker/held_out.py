@@ -1,0 +1,51 @@
+"""Training on a user's documents, with a score on some that were held out, beside the bundled models' scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from kpe_spark.documents import text_batches
+from kpe_spark.evaluation import evaluate
+from kpe_spark.features.context import Context
+from kpe_spark.formats.records import Document
+from kpe_spark.methods.ranker.method import Ranker
+from kpe_spark.methods.ranker.model import STYLES, RankerModel
+from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, Trained, train_ranker
+from kpe_spark.methods.selection import select
+from kpe_spark.results import keyphrase_lists
+from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.batch import analyse
+
+FEWEST_DOCUMENTS = 25  # below this a held-out score says nothing
+CUTS = (5, 10, 15)
+_HELD_OUT_SHARE = 0.2
+
+
+def train_and_compare(
+    documents: Sequence[Document], start: RankerModel, statistics: Statistics
+) -> tuple[Trained, dict[str, Any] | None]:
+    """`documents` are in a random order. The model returned has learned from all of them."""
+
+    def train(some: Sequence[Document]) -> Trained:
+        return train_ranker([Source(some)], start, statistics, ONWARD if start.first.layers else AFRESH)
+
+    final = train(documents)
+    if len(documents) < FEWEST_DOCUMENTS:
+        return final, None
+    size = round(len(documents) * _HELD_OUT_SHARE)
+    rankers = {"trained": Ranker(train(documents[size:]).model)} | {style: Ranker(style) for style in STYLES}
+    scores = {name: _f1(ranker, documents[:size], statistics) for name, ranker in rankers.items()}
+    return final, {"documents": size, "f1": scores}
+
+
+def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics) -> dict[str, float]:
+    phrases = []
+    table = pa.table({"title": [row.title for row in documents], "text": [row.text for row in documents]})
+    for _, titles, texts in text_batches(table):
+        batch = analyse(titles, texts)
+        context = Context(batch, ranker.candidates(batch, frozenset()), statistics)
+        for found in keyphrase_lists(context, select(context, ranker, max(CUTS))):
+            phrases.append(found.values.field("phrase").to_pylist())
+    result = evaluate({str(row.id): found for row, found in zip(documents, phrases, strict=True)}, documents)
+    return {str(cut): round(result.f1(cut), 2) for cut in CUTS}

@@ -1,0 +1,33 @@
+"""The ranker as a method of the pipeline."""
+
+from dataclasses import dataclass
+
+from kpe_spark.arrays import Array
+from kpe_spark.candidates.phrases import Candidates, find_candidates
+from kpe_spark.features.context import Context
+from kpe_spark.methods.model_files import StoredModel
+from kpe_spark.methods.ranker.model import STYLES, RankerModel, bundled_ranker
+from kpe_spark.methods.selection import best_expected_f1
+from kpe_spark.text.batch import Batch
+
+
+@dataclass(frozen=True)
+class Ranker:
+    source: RankerModel | str = STYLES[0]  # a style stands for its bundled model, which is then never sent to workers
+    table_kinds = ("idf", "titles")
+
+    @property
+    def model(self) -> RankerModel:
+        return bundled_ranker(self.source) if isinstance(self.source, str) else self.source
+
+    def stored(self) -> StoredModel:
+        return self.model.stored()
+
+    def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates:
+        return find_candidates(batch, stop_keys)
+
+    def score(self, context: Context) -> Array:
+        return self.model.score(context)
+
+    def cut(self, ranked_scores: Array) -> int:
+        return best_expected_f1(ranked_scores)

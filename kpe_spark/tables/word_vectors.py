@@ -1,0 +1,46 @@
+"""A short vector for each word's key, such that words of like meaning point the same way."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from kpe_spark import bundled
+from kpe_spark.arrays import Array
+from kpe_spark.tables.lookup import PACKED_BITS, Lookup
+
+WORD_VECTORS = "word_vectors"
+_ROWS = "word_vector_rows"
+_STEPS = 127  # of a stored component, for a length of one
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    rows: Lookup
+    vectors: Array  # int8; row 0 is all zeros, for unknown words
+
+    @classmethod
+    def of(cls, key_hash: Array, vectors: Array) -> "WordVectors":
+        order = np.argsort(key_hash)
+        unit = vectors[order] / np.linalg.norm(vectors[order], axis=1, keepdims=True)
+        stored = np.vstack([np.zeros_like(unit[:1]), np.rint(unit * _STEPS)]).astype(np.int8)
+        return cls(Lookup.of(key_hash[order], np.arange(1, len(stored)), PACKED_BITS), stored)
+
+    def __getitem__(self, key_hash: Array) -> Array:
+        """A row of float32 for each key."""
+        return self.vectors[self.rows[key_hash].astype(np.int32)] * np.float32(1 / _STEPS)
+
+    def arrays(self) -> dict[str, Array]:
+        return {_ROWS: self.rows.packed(), WORD_VECTORS: self.vectors}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Array]) -> "WordVectors":
+        rows, vectors = Lookup.unpack(arrays[_ROWS]), arrays[WORD_VECTORS]
+        if vectors.ndim != 2 or vectors.dtype != np.int8 or rows.counts.max(initial=0) >= len(vectors):
+            raise ValueError("its word vectors do not fit their keys")
+        return cls(rows, vectors)
+
+
+@cache
+def bundled_vectors() -> WordVectors:
+    return WordVectors.from_arrays(bundled.arrays(f"{WORD_VECTORS}.npz"))

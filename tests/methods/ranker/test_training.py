@@ -1,0 +1,65 @@
+import json
+import random
+import shutil
+
+import pytest
+
+from kpe_spark import Extractor, InputError, SettingsError
+from kpe_spark.formats.records import Document
+from kpe_spark.methods.ranker.held_out import train_and_compare
+from kpe_spark.methods.ranker.model import STYLES, RankerModel, bundled_ranker
+from kpe_spark.tables.statistics import Statistics
+from tests.support import PAPER, context_of
+from tests.test_stored_formats import V1
+
+NOUNS = "kettle ladder violin tractor lantern anchor table river window engine pencil garden castle bottle".split()
+
+
+def documents(label_of):
+    """Each has 28 candidates, of which one is its label."""
+    nouns = [f"{noun}{suffix}" for noun in NOUNS for suffix in ("", "board")]
+    for id in range(100):
+        order = random.Random(id).sample(nouns, len(nouns))
+        text = " ".join(f"We have the {noun}." for noun in order)
+        yield Document("", str(id), None, text, keyphrases=[[label_of(id, order)]])
+
+
+def test_the_held_out_score_shows_a_taste_that_was_learned():
+    _, report = train_and_compare(list(documents(lambda _, order: order[-1])), bundled_ranker("phrases"), Statistics())
+    assert report["documents"] == 20
+    assert report["f1"]["trained"]["5"] == pytest.approx(100 / 3, abs=0.01)  # every label is among the five
+    assert max(report["f1"][style]["5"] for style in STYLES) < 15
+
+
+def test_the_held_out_score_is_not_of_documents_trained_on():
+    unlike = list(documents(lambda id, order: order[-1] if id < 20 else order[0]))
+    assert train_and_compare(unlike, bundled_ranker("phrases"), Statistics())[1]["f1"]["trained"]["5"] < 10
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_stored_model_scores_as_before(style):
+    model, context = bundled_ranker(style), context_of(PAPER)
+    assert RankerModel.of(model.stored()).score(context).tolist() == model.score(context).tolist()
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        (lambda settings: settings["second_features"].append("luck"), "uses the feature luck"),
+        (lambda settings: settings["first_features"].pop(), "its layers do not fit"),
+        (lambda settings: settings.update(shortlist=0), "its shortlist is empty"),
+        (lambda settings: settings["records"].append("lost"), "is damaged"),
+    ],
+)
+def test_a_model_that_cannot_be_used_says_why(tmp_path, change, message):
+    file = shutil.copytree(V1 / "ranker", tmp_path / "model") / "_manifest.json"
+    manifest = json.loads(file.read_text())
+    change(manifest["settings"])
+    file.write_text(json.dumps(manifest))
+    with pytest.raises(InputError, match=message):
+        Extractor(model=file.parent)
+
+
+def test_a_model_has_one_style():
+    with pytest.raises(SettingsError, match="is of the style phrases, not tags"):
+        Extractor(style="tags", model=V1 / "ranker")
