@@ -10,7 +10,7 @@ from typing import Any
 
 import yake_rust
 from experiments import wikipedia_tables
-from shared_data import as_table, labelled, print_row
+from shared_data import as_table, labelled, print_row, whole_text
 
 from kpe_spark import Extractor
 from kpe_spark.methods.catalogue import METHODS
@@ -27,12 +27,10 @@ def contenders(wikipedia: Path) -> dict[str, Contender]:
 
     yake = yake_rust.Yake(language="en")
     peer: Contender = lambda documents: [yake.get_n_best(whole_text(row), n=10) for row in documents]  # noqa: E731
-    with_tables = {"exemplar, with Wikipedia tables": ours(Extractor("exemplar", tables=wikipedia))}
-    return {PEER: peer} | {method: ours(Extractor(method)) for method in METHODS} | with_tables
-
-
-def whole_text(document: dict[str, Any]) -> str:
-    return f"{document['title']}\n{document['text']}" if document.get("title") else document["text"]
+    extractors = {method: Extractor(method) for method in METHODS}
+    extractors["ranker, tags"] = Extractor(style="tags")
+    extractors["exemplar, with Wikipedia tables"] = Extractor("exemplar", tables=wikipedia)
+    return {PEER: peer} | {name: ours(extractor) for name, extractor in extractors.items()}
 
 
 def rates(runners: dict[str, Contender], documents: Documents, rounds: int) -> dict[str, list[float]]:

@@ -26,7 +26,7 @@ _RESAMPLES = 2000
 
 @dataclass(frozen=True)
 class Outcome:
-    """Figures are pooled over the documents, as in both papers, and in percent."""
+    """Figures are in percent. Unless said otherwise they are pooled over the documents, as in both papers."""
 
     tallies: Array  # by document and cut: the hits, the phrases returned and the gold phrases
 
@@ -46,10 +46,24 @@ class Outcome:
 
     def gain_over(self, other: "Outcome", cut: int | str) -> "Gain":
         """By a paired bootstrap over the documents."""
-        size = len(self.tallies)
-        drawn = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), _RESAMPLES)
+        drawn = self._resamples()
         gains = 100 * (measures(drawn @ self.at(cut)) - measures(drawn @ other.at(cut)))[:, 2]
         return Gain(self.f1(cut) - other.f1(cut), *np.percentile(gains, [2.5, 97.5]))
+
+    def by_document(self, cut: int | str) -> Array:
+        return 100 * measures(self.at(cut))[:, 2]
+
+    def mean_f1(self, cut: int | str) -> str:
+        return f"{self.by_document(cut).mean():.1f}"
+
+    def mean_f1_with_interval(self, cut: int | str) -> str:
+        low, high = np.percentile(self._resamples() @ self.by_document(cut) / len(self.tallies), [2.5, 97.5])
+        return f"{self.mean_f1(cut)} [{low:.1f}, {high:.1f}]"
+
+    def _resamples(self) -> Array:
+        """How often each resample draws each document."""
+        size = len(self.tallies)
+        return np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), _RESAMPLES)
 
 
 @dataclass(frozen=True)
@@ -68,18 +82,22 @@ class LabelledSet:
         self.batch = analyse([row.get("title") or "" for row in documents], [row["text"] for row in documents])
         self.gold = gold_keys([row["keyphrases"] for row in documents], [row["stemmed"] for row in documents])
         read = (to_document("", row, Columns(content="labelled")) for row in documents)
-        self._answers = [gold_answers(document)[present_only] for document in read]
+        self.answers = [gold_answers(document)[present_only] for document in read]
 
     @classmethod
     def named(cls, *names: str, present_only: bool = False) -> "LabelledSet":
         return cls([row for name in names for row in labelled(name)], present_only)
 
     def run(self, method: Method, statistics: Statistics, top_k: int | None) -> Outcome:
+        return self.outcome([[found["phrase"] for found in row] for row in self.results(method, statistics, top_k)])
+
+    def results(self, method: Method, statistics: Statistics, top_k: int | None) -> list[list[dict[str, Any]]]:
         context = Context(self.batch, method.candidates(self.batch, frozenset()), statistics)
-        results = keyphrase_lists(context, select(context, method, top_k))
-        phrases, offsets = results.flatten().field("phrase").to_pylist(), results.offsets.to_pylist()
-        spans = zip(offsets[:-1], offsets[1:], self._answers, strict=True)
-        return Outcome(np.array([tally(phrases[start:end], answers) for start, end, answers in spans], float))
+        return keyphrase_lists(context, select(context, method, top_k)).to_pylist()
+
+    def outcome(self, phrases: list[list[str]]) -> Outcome:
+        """Of any tool's ranked phrases for each document."""
+        return Outcome(np.array([tally(*pair) for pair in zip(phrases, self.answers, strict=True)], float))
 
 
 def wikipedia_tables(max_concepts: int = Pruning.max_concepts) -> Path:

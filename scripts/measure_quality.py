@@ -1,76 +1,69 @@
-"""Print the accuracy figures of docs/measurements.md: the tagger's, each method's, and the cost of a user's table."""
+"""Print the accuracy figures of docs/measurements.md: the tagger's, and each method's beside its peers'."""
 
-import argparse
-import gzip
-import json
-import tempfile
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-from shared_data import as_table, data_path, labelled, labelled_path, print_row
+import rapid_textrank
+import yake
+from experiments import LabelledSet, Outcome
+from shared_data import as_table, print_row, whole_text
+from train_rankers import news_folds
 from treebanks import Corpus, read_treebank
 
 from kpe_spark import Extractor
-from kpe_spark.candidates.spans import MAX_WORDS
-from kpe_spark.evaluation import Evaluation, evaluate
-from kpe_spark.formats.columns import Columns
-from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import to_document
 from kpe_spark.methods.catalogue import METHODS
-from kpe_spark.output import Output
-from kpe_spark.spark.session import start_session
-from kpe_spark.spark.statistics import run_build_table
+from kpe_spark.methods.ranker.method import Ranker
+from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.tagger import bundled_weights
 
-SETS = {"inspec.test": 10, "semeval2010.test": 15, "acm.test": 5}  # with the cut that is usual for each
+SETS = {"inspec.test": 10, "semeval2010.test": 15, "duc.train": 10, "acm.test": 5}  # with the usual cut of each
+UNSUPERVISED = ("exemplar", "textrank", "tfidf")
+_TOP_K = 20  # more than any cut, as the scorer merges some phrases
+
+Tool = Callable[[list[dict[str, Any]]], list[list[str]]]
 
 
-def score(extractor: Extractor, name: str) -> Evaluation:
-    documents = labelled(name)
-    rows = extractor.extract_batch(as_table(documents)).to_pylist()
-    predictions = {row["id"]: [keyphrase["phrase"] for keyphrase in row["keyphrases"]] for row in rows}
-    return evaluate(predictions, (to_document(name, row, Columns(content="labelled")) for row in documents))
+def phrases_of(extractor: Extractor, documents: list[dict[str, Any]]) -> list[list[str]]:
+    rows = extractor.extract_batch(as_table(documents))["keyphrases"].to_pylist()
+    return [[found["phrase"] for found in row] for row in rows]
 
 
-def print_scores(label: str, extractor: Extractor) -> None:
-    print_row(label, *(f"{score(extractor, name).f1(cut):.2f}" for name, cut in SETS.items()))
+def tools() -> Iterator[tuple[str, bool, Tool]]:
+    """Each one's name, and whether it learned from labels. Peers have their default settings."""
+    yield "`ranker`", True, partial(phrases_of, Extractor(top_k=_TOP_K))
+    yield "`ranker`, `--style tags`", True, partial(phrases_of, Extractor(top_k=_TOP_K, style="tags"))
+    for method in METHODS:
+        if method != "ranker":
+            yield f"`{method}`", method not in UNSUPERVISED, partial(phrases_of, Extractor(method, _TOP_K))
+    by_yake = yake.KeywordExtractor(lan="en", top=_TOP_K).extract_keywords
+    by_textrank = partial(rapid_textrank.extract_keywords, top_n=_TOP_K)
+    yield "PyPI's `yake`", False, lambda rows: [[phrase for phrase, _ in by_yake(whole_text(row))] for row in rows]
+    yield (
+        "PyPI's `rapid-textrank`",
+        False,
+        lambda rows: [[phrase.text for phrase in by_textrank(whole_text(row))] for row in rows],
+    )
 
 
-def user_corpora(scratch: Path) -> Iterator[tuple[str, Path]]:
-    def saved(documents: Iterable[dict[str, Any]]) -> Path:
-        with open(scratch / "corpus.jsonl", "w") as file:
-            file.writelines(json.dumps(document) + "\n" for document in documents)
-        return scratch / "corpus.jsonl"
-
-    yield "100 Inspec abstracts", saved(labelled("inspec.test")[:100])
-    yield "The 99 SemEval papers", labelled_path("semeval2010.test")
-    yield "100 news stories", saved(labelled("kpcrowd.train")[:100])
-    yield "35,822 ACM abstracts", labelled_path("acm.train")
-    yield "22,419 Wikipedia articles", data_path("wikipedia/articles")
-    with gzip.open(data_path("titles/dblp-titles.txt.gz"), "rt", encoding="utf-8") as titles:
-        yield "999,169 DBLP titles, as documents", saved({"id": id, "text": text} for id, text in enumerate(titles))
+def cross_validated_news() -> Outcome:
+    return Outcome.joined([LabelledSet(rows).run(Ranker(model), Statistics(), _TOP_K) for model, rows in news_folds()])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--user-tables", action="store_true", help="also build six IDF tables and rank with each")
-    with_tables = parser.parse_args().user_tables
-
     print_row("Tagger", "Hyphenated words whole", "Treebank's own tokens", header=True)
     for name in ("en_ewt-test", "craft-test"):
         corpora = (Corpus.of(read_treebank(name, whole)) for whole in (True, False))
         print_row(name, *(f"{corpus.accuracy(bundled_weights()):.2f}%" for corpus in corpora))
 
-    print_row("Method", *(f"{name} F1@{cut}" for name, cut in SETS.items()), header=True)
-    for method in METHODS:
-        print_scores(method, Extractor(method, 20))
-    if with_tables:
-        with tempfile.TemporaryDirectory() as scratch:
-            for label, corpus in user_corpora(Path(scratch)):
-                output = Output.checked(Path(scratch, "idf"), overwrite=True, inputs=[])
-                run_build_table(start_session("quality"), Inputs.find([corpus]), output, 2, MAX_WORDS)
-                print_scores(f"ranker, with the IDF of: {label}", Extractor(top_k=20, tables=str(output.target)))
+    sets = {name: LabelledSet.named(name) for name in SETS}
+    print_row("Method", "Supervised", "Inspec F1@10", "SemEval F1@15", "DUC F1@10", "ACM F1@5", header=True)
+    for label, supervised, tool in tools():
+        outcomes = {name: documents.outcome(tool(documents.documents)) for name, documents in sets.items()}
+        if label == "`ranker`":  # the bundled model has seen these articles
+            outcomes["duc.train"] = cross_validated_news()
+        cells = (outcomes[name].mean_f1_with_interval(cut) for name, cut in SETS.items())
+        print_row(label, "yes" if supervised else "no", *cells)
 
 
 if __name__ == "__main__":

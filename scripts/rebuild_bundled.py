@@ -20,7 +20,7 @@ from kpe_spark.manifest import Manifest, new_manifest
 from kpe_spark.methods.catalogue import to_train
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS
 from kpe_spark.methods.model_files import MODEL_FILE
-from kpe_spark.methods.ranker.model import RankerModel, bundled_ranker
+from kpe_spark.methods.ranker.model import RankerModel
 from kpe_spark.methods.ranker.training import untrained
 from kpe_spark.output import Output
 from kpe_spark.spark.session import start_session
@@ -53,7 +53,7 @@ def build_tags(_: Output) -> None:
 
 
 def build_phrases(_: Output) -> None:
-    _save_ranker(train_rankers.phrases_sources(), train_rankers.untrained_phrases(bundled_ranker("tags")))
+    _save_ranker(train_rankers.phrases_sources(), train_rankers.untrained_phrases())
 
 
 def _save_ranker(sources: train_rankers.Sources, start: RankerModel) -> None:

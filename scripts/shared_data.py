@@ -40,6 +40,11 @@ def as_table(documents: list[dict[str, Any]]) -> pa.Table:
     return pa.table({name: [document.get(name) for document in documents] for name in ("id", "title", "text")})
 
 
+def whole_text(document: dict[str, Any]) -> str:
+    """For tools that take no title."""
+    return f"{document['title']}\n{document['text']}" if document.get("title") else document["text"]
+
+
 def print_row(*cells: object, header: bool = False) -> None:
     """A row of a Markdown table, ready for the docs."""
     row = f"| {' | '.join(map(str, cells))} |"

@@ -1,12 +1,12 @@
 """What the two bundled rankers learn from, and how."""
 
-from collections.abc import Mapping
-from typing import TypeAlias
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeAlias
 
-from shared_data import labelled_documents
+from shared_data import labelled, labelled_documents
 
 from kpe_spark.methods.ranker.fitting import Schedule
-from kpe_spark.methods.ranker.model import RankerModel
+from kpe_spark.methods.ranker.model import RankerModel, bundled_ranker
 from kpe_spark.methods.ranker.training import AFRESH, OWN, Plan, Source, train_ranker, untrained
 from kpe_spark.tables.statistics import Statistics
 
@@ -29,11 +29,22 @@ def phrases_sources() -> Sources:
     return sources | {"duc.train": Source(labelled_documents("duc.train"), weight=3, counted=False, recorded=False)}
 
 
-def untrained_phrases(tags: RankerModel) -> RankerModel:
+def untrained_phrases() -> RankerModel:
     """What authors choose is evidence of what readers do."""
+    tags = bundled_ranker("tags")
     return untrained("phrases", tags.keyphrase_counts, authors=tags.records[OWN])
 
 
 def trained(sources: Sources, start: RankerModel) -> RankerModel:
     plan = TAGS_PLAN if start.style == "tags" else AFRESH
     return train_ranker(list(sources.values()), start, Statistics(), plan).model
+
+
+def news_folds() -> Iterator[tuple[RankerModel, list[dict[str, Any]]]]:
+    """For each event of the DUC news, `phrases` as it is trained without that event, and the event's articles."""
+    sources, rows = phrases_sources(), labelled("duc.train")
+    news = sources["duc.train"]
+    for event in sorted({row["event"] for row in rows}):
+        others = [document for document, row in zip(news.documents, rows, strict=True) if row["event"] != event]
+        model = trained({**sources, "duc.train": news._replace(documents=others)}, untrained_phrases())
+        yield model, [row for row in rows if row["event"] == event]
