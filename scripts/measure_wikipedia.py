@@ -3,36 +3,18 @@
 import argparse
 import bz2
 import json
-import subprocess
-import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pyarrow.parquet as pq
-from shared_data import ROOT, data_path, print_row
+from shared_data import data_path, print_row
+from timed_jobs import CORES, timed_job
 
 from kpe_spark.formats.wikipedia import END_OF_PAGE, parse_page
 
-CORES = 2
 FULL_ARTICLES, FULL_WORDS = 7_000_000, 5e9  # assumed
-
-
-def timed_build(articles: Path, output: Path) -> tuple[float, int]:
-    """Seconds, and the peak of the resident bytes of all its processes together."""
-    command = [sys.executable, ROOT / "jobs" / "build_wikipedia.py", articles, "-o", output]
-    started, peak = time.perf_counter(), 0
-    job = psutil.Popen([*command, "--master", f"local[{CORES}]"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while job.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(process.memory_info().rss for process in [job, *job.children(recursive=True)]))
-        time.sleep(0.2)
-    if job.returncode:
-        raise SystemExit(f"This failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - started, peak
 
 
 def words_stripped_in_a_second() -> float:
@@ -55,7 +37,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             source, output = Path(scratch, "articles.parquet"), Path(scratch, "tables")
             pq.write_table(share, source, row_group_size=1000)
-            seconds, peak = timed_build(source, output)
+            seconds, peak = timed_job("build_wikipedia.py", source, output)
             counts = json.loads((output / "_manifest.json").read_text())["counts"]
             sizes = (counts["terms"], counts["pairs"], sum(path.stat().st_size for path in output.glob("*/*.parquet")))
         measured.append((words, seconds, *sizes))
