@@ -1,11 +1,9 @@
 """Build the bundled word vectors: a sentence encoder's vector for each common word on its own, shortened by PCA."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
-import pyarrow.dataset as ds
-from shared_data import BUNDLED, data_path, labelled
+from shared_data import BUNDLED, unlabelled_texts
 from sklearn.decomposition import PCA
 
 from kpe_spark.arrays import Array, batches
@@ -19,15 +17,10 @@ _ABSTRACT_WEIGHT = 3  # the abstracts are far shorter than the articles, and nea
 _WORDS_AT_ONCE = 256
 
 
-def _corpora() -> Iterator[tuple[list[str], int]]:
-    yield [f"{row['title']}\n{row['text']}" for row in labelled("acm.train")], _ABSTRACT_WEIGHT
-    yield ds.dataset(data_path("wikipedia/articles")).to_table()["text"].to_pylist(), 1
-
-
 def commonest_spellings() -> dict[int, str]:
     """By key hash, for the commonest keys."""
     counts: Counter[tuple[int, str]] = Counter()
-    for texts, weight in _corpora():
+    for texts, weight in zip(unlabelled_texts(), (_ABSTRACT_WEIGHT, 1), strict=True):
         for rows in batches(map(len, texts), BATCH_LENGTH):
             batch = analyse([""] * len(texts[rows]), texts[rows])
             words = batch.words

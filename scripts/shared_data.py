@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import Document, to_document
@@ -34,6 +35,12 @@ def labelled(name: str) -> list[dict[str, Any]]:
 
 def labelled_documents(name: str) -> list[Document]:
     return [to_document(name, row, Columns(content="labelled")) for row in labelled(name)]
+
+
+def unlabelled_texts() -> tuple[list[str], list[str]]:
+    """The ACM training abstracts, and the Wikipedia articles."""
+    articles = pq.read_table(data_path("wikipedia/articles"))["text"].to_pylist()
+    return [whole_text(row) for row in labelled("acm.train")], articles
 
 
 def as_table(documents: list[dict[str, Any]]) -> pa.Table:

@@ -6,10 +6,12 @@ import numba
 import numpy as np
 from shared_data import BUNDLED
 from treebanks import Corpus, Sentence, read_treebank
+from word_classes import cluster_words
 
 from kpe_spark.arrays import Array
+from kpe_spark.lookup import Lookup
 from kpe_spark.text.english.lexicon import STOP_WORDS
-from kpe_spark.text.tagger import FEATURE_COUNT, ROW_BITS, TAG_COUNT, best_tag, feature_rows, word_attributes
+from kpe_spark.text.tagger import FEATURE_COUNT, ROW_BITS, TAG_COUNT, Tagger, best_tag, feature_rows, word_attributes
 
 GUM_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
 TRAINING = ("en_ewt-train", "craft-train", *(f"gum-{genre}" for genre in GUM_GENRES))
@@ -57,17 +59,18 @@ def average_perceptron(offsets: Array, word: Array, attributes: Array, case: Arr
     return (weights - timed_updates / step)[:hidden]
 
 
-def train() -> Array:
+def train(word_classes: Lookup) -> Tagger:
     corpus = Corpus.of(with_recased([sentence for name in TRAINING for sentence in read_treebank(name)]))
-    weights = average_perceptron(corpus.offsets, corpus.word, word_attributes(corpus.words), corpus.case, corpus.gold)
-    return np.round(weights * 127 / np.abs(weights).max()).astype(np.int8)
+    attributes = word_attributes(corpus.words, word_classes)
+    weights = average_perceptron(corpus.offsets, corpus.word, attributes, corpus.case, corpus.gold)
+    return Tagger(np.round(weights * 127 / np.abs(weights).max()).astype(np.int8), word_classes)
 
 
 def main() -> None:
-    weights = train()
-    np.savez_compressed(BUNDLED / "tagger.npz", weights=weights)
+    tagger = train(cluster_words(train(Lookup.empty())))
+    np.savez_compressed(BUNDLED / "tagger.npz", weights=tagger.weights, word_classes=tagger.word_classes.packed())
     for name in ("en_ewt-dev", "craft-dev"):
-        print(f"{name}: {Corpus.of(read_treebank(name)).accuracy(weights):.2f}%")
+        print(f"{name}: {Corpus.of(read_treebank(name)).accuracy(tagger):.2f}%")
 
 
 if __name__ == "__main__":

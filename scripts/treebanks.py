@@ -97,5 +97,5 @@ class Corpus:
         gold = np.array([tag for sentence in sentences for _, tag in sentence], np.uint8)
         return cls(offsets, word, words, letter_case(offsets, word, words), gold)
 
-    def accuracy(self, weights: Array) -> float:
-        return 100 * float(np.mean(tagger.tag(self.offsets, self.word, self.words, self.case, weights) == self.gold))
+    def accuracy(self, model: tagger.Tagger) -> float:
+        return 100 * float(np.mean(model.tag(self.offsets, self.word, self.words, self.case) == self.gold))

@@ -7,7 +7,7 @@ import numpy as np
 
 from kpe_spark.arrays import Array
 from kpe_spark.features.context import Columns, Context, log1p
-from kpe_spark.tables.lookup import Lookup
+from kpe_spark.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 from kpe_spark.text.words import is_member
 

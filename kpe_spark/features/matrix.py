@@ -17,7 +17,7 @@ from kpe_spark.features.second_pass.rivals import rivals, standing
 from kpe_spark.features.second_pass.setting import abbreviation, placing
 from kpe_spark.features.second_pass.shortlist import Shortlist
 from kpe_spark.features.syntax import spelling, syntax
-from kpe_spark.tables.lookup import Lookup
+from kpe_spark.lookup import Lookup
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.word_vectors import WordVectors, bundled_vectors
 from kpe_spark.text.batch import analyse

@@ -7,7 +7,7 @@ import numpy as np
 
 from kpe_spark import bundled
 from kpe_spark.arrays import Array
-from kpe_spark.tables.lookup import PACKED_BITS, Lookup
+from kpe_spark.lookup import PACKED_BITS, Lookup
 
 WORD_VECTORS = "word_vectors"
 _ROWS = "word_vector_rows"

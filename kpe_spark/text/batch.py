@@ -50,9 +50,12 @@ class Batch:
 
     @cached_property
     def tag(self) -> Array:
-        tags = tagger.tag(_offsets(self.sentence_start), self.word, self.words, self.case, tagger.bundled_weights())
+        tags = self.tagged_by(tagger.bundled_tagger())
         tags[(self.role == CONTENT) & (self.words.role != CONTENT)[self.word]] = tagger.NNP  # IT, WHO
         return tags
+
+    def tagged_by(self, model: tagger.Tagger) -> Array:
+        return model.tag(_offsets(self.sentence_start), self.word, self.words, self.case)
 
 
 def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[str] = frozenset()) -> Batch:

@@ -1,12 +1,14 @@
 """A part-of-speech tagger: a greedy averaged perceptron over hashed features."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from kpe_spark import bundled
 from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
+from kpe_spark.lookup import Lookup
 from kpe_spark.text.strings import hash_chars, scramble
 from kpe_spark.text.words import Words
 
@@ -15,31 +17,40 @@ NN, NNS, NNP, JJ, VBG, VBN, VB, RB, IN, DT, CC, CD, POS, PRP, PUNCT, OTHER = ran
 TAG_COUNT = len(TAGS)
 
 ROW_BITS = 18
-FEATURE_COUNT = 25
+FEATURE_COUNT = 31
+CLASS_BITS = 9
 
 # Columns of a word's attributes.
 _FORM, _TRAITS, _STEM, _LAST_PART, _PREFIX_1, _PREFIX_3, _SUFFIX_1, _SUFFIX_2, _SUFFIX_3, _SUFFIX_4 = range(10)
+_FINE_CLASS, _COARSE_CLASS = 10, 11
 _HYPHEN = ord("-")
 _PAIR = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xBF58476D1CE4E5B9)
 
 
+class Tagger(NamedTuple):
+    weights: Array  # a row of int8 for each feature hash, with a column for each tag
+    # Words that unlabelled text uses alike share a class, which speaks for those that no treebank has.
+    word_classes: Lookup  # by folded spelling: the coarse class, shifted by CLASS_BITS, plus the fine one
+
+    def tag(self, sentence_offsets: Array, word: Array, words: Words, case: Array) -> Array:
+        tags = np.empty(len(word), np.uint8)
+        rows, scores = np.empty(FEATURE_COUNT, np.uint32), np.empty(TAG_COUNT, np.int32)
+        _tag(sentence_offsets, word, word_attributes(words, self.word_classes), case, self.weights, rows, scores, tags)
+        return tags
+
+
 @cache
-def bundled_weights() -> Array:
-    return bundled.arrays("tagger.npz")["weights"]
+def bundled_tagger() -> Tagger:
+    arrays = bundled.arrays("tagger.npz")
+    return Tagger(arrays["weights"], Lookup.unpack(arrays["word_classes"]))
 
 
-def tag(sentence_offsets: Array, word: Array, words: Words, case: Array, weights: Array) -> Array:
-    """The tag of each token. `weights` has a row of int8 for each feature hash, with a column for each tag."""
-    tags = np.empty(len(word), np.uint8)
-    rows, scores = np.empty(FEATURE_COUNT, np.uint32), np.empty(TAG_COUNT, np.int32)
-    _tag(sentence_offsets, word, word_attributes(words), case, weights, rows, scores, tags)
-    return tags
-
-
-def word_attributes(words: Words) -> Array:
+def word_attributes(words: Words, word_classes: Lookup) -> Array:
     """A row of hashes for each word, and a last row of zeros for the edge of a sentence."""
-    attributes = np.zeros((len(words.traits) + 1, _SUFFIX_4 + 1), np.uint64)
+    attributes = np.zeros((len(words.traits) + 1, _COARSE_CLASS + 1), np.uint64)
+    coarse, fine = np.divmod(word_classes[words.folded_hash].astype(np.uint64), 1 << CLASS_BITS)
+    attributes[:-1, _COARSE_CLASS], attributes[:-1, _FINE_CLASS] = coarse + 1, fine + 1
     attributes[:-1, _FORM], attributes[:-1, _STEM] = words.folded_hash, words.key_hash
     attributes[:-1, _TRAITS] = words.traits + 1
     _hash_affixes(words.folded.chars, words.folded.start, words.folded.end, attributes)
@@ -103,6 +114,12 @@ def feature_rows(at: int, start: int, end: int, word: Array, of: Array, case: Ar
     rows[22] = _row(22, of[this, _TRAITS] + setting, of[after, _TRAITS])
     rows[23] = _row(23, of[this, _TRAITS] + tag_1, of[before, _TRAITS])
     rows[24] = _row(24, tag_1, of[after, _FORM])
+    rows[25] = _row(25, of[this, _FINE_CLASS], none)
+    rows[26] = _row(26, of[after, _FINE_CLASS], none)
+    rows[27] = _row(27, of[this, _COARSE_CLASS], tag_1)
+    rows[28] = _row(28, of[this, _COARSE_CLASS], of[after, _COARSE_CLASS])
+    rows[29] = _row(29, of[after, _COARSE_CLASS], tag_1)
+    rows[30] = _row(30, of[after_2, _COARSE_CLASS], none)
 
 
 @kernel

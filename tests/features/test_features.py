@@ -6,8 +6,8 @@ from hypothesis import given
 
 from kpe_spark.features.familiarity import KeyphraseCounts, entries, familiarity
 from kpe_spark.features.matrix import feature_names, first_columns
+from kpe_spark.lookup import Lookup
 from kpe_spark.methods.ranker.model import bundled_ranker
-from kpe_spark.tables.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 from tests.support import PAPER, any_text, candidate_keys, context_of
 

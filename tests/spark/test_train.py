@@ -58,7 +58,8 @@ def test_the_driver_holds_a_bounded_sample_of_documents_even_with_one_id(spark, 
 
 def test_the_driver_holds_a_bounded_sample_of_candidates(spark, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "MAX_EXAMPLES", 100)
-    assert 70 < train(spark, tmp_path / "model", DOCUMENTS, method=to_train("kea", {}))["counts"]["examples"] < 130
+    kea = to_train("kea", {"rules": "5"})
+    assert 70 < train(spark, tmp_path / "model", DOCUMENTS, method=kea)["counts"]["examples"] < 130
 
 
 @pytest.mark.parametrize("classifier", ["maxent", "naive-bayes"])

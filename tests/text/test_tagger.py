@@ -20,19 +20,32 @@ def test_a_word_is_tagged_by_its_context():
     assert [tagger.TAGS[batch.tag[at]] for at in (2, 4, 7, 9)] == ["VB", "NN", "NN", "VB"]
 
 
+@pytest.mark.parametrize(
+    "text, word, expected",
+    [
+        ("Air-source heat pumps lose capacity.", 2, "NNS"),
+        ("Drainage ditches lower the water table.", 1, "NNS"),
+        ("The control shortens each cycle.", 2, "VB"),
+        ("Rewetting halts this loss.", 1, "VB"),
+    ],
+)
+def test_nouns_and_verbs_that_treebanks_hardly_have(text, word, expected):
+    assert tagger.TAGS[analyse([""], [text]).tag[word]] == expected
+
+
 def test_the_kernel_equals_plain_greedy_tagging():
-    batch, weights = analyse([""], [PAPER]), tagger.bundled_weights()
+    batch, model = analyse([""], [PAPER]), tagger.bundled_tagger()
     offsets = np.append(np.flatnonzero(batch.sentence_start), len(batch.word))
-    attributes = tagger.word_attributes(batch.words)
+    attributes = tagger.word_attributes(batch.words, model.word_classes)
     tags, rows = np.zeros(len(batch.word), np.uint8), np.zeros(tagger.FEATURE_COUNT, np.uint32)
     for start, end in pairwise(offsets):
         for at in range(start, end):
             tagger.feature_rows.py_func(at, start, end, batch.word, attributes, batch.case, tags, rows)
-            tags[at] = weights[rows].sum(axis=0, dtype=int).argmax()
-    assert tagger.tag(offsets, batch.word, batch.words, batch.case, weights).tolist() == tags.tolist()
+            tags[at] = model.weights[rows].sum(axis=0, dtype=int).argmax()
+    assert batch.tagged_by(model).tolist() == tags.tolist()
 
 
 @needs_corpora
 @pytest.mark.parametrize("treebank, least", [("en_ewt-test", 94), ("craft-test", 97)])
 def test_accuracy(treebank, least):
-    assert Corpus.of(read_treebank(treebank)).accuracy(tagger.bundled_weights()) >= least
+    assert Corpus.of(read_treebank(treebank)).accuracy(tagger.bundled_tagger()) >= least

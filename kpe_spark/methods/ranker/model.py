@@ -13,9 +13,9 @@ from kpe_spark.features.familiarity import KeyphraseCounts
 from kpe_spark.features.matrix import feature_matrix, feature_names, first_columns, second_columns
 from kpe_spark.features.second_pass.record import Record, entries, record_names
 from kpe_spark.features.second_pass.shortlist import Shortlist
+from kpe_spark.lookup import Lookup
 from kpe_spark.methods.model_files import StoredModel, UnknownToThisRelease, bundled_model
 from kpe_spark.methods.ranker.network import fit_together, probabilities
-from kpe_spark.tables.lookup import Lookup
 from kpe_spark.tables.word_vectors import WordVectors, bundled_vectors
 
 STYLES = ("phrases", "tags")

@@ -14,10 +14,10 @@ from kpe_spark.features.familiarity import DocumentKeys, KeyphraseCounts, counte
 from kpe_spark.features.matrix import feature_matrix, feature_names
 from kpe_spark.features.second_pass.record import Choices, Record, entries, record_names
 from kpe_spark.formats.records import Document
+from kpe_spark.lookup import Lookup
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
 from kpe_spark.methods.ranker.model import Network, RankerModel
 from kpe_spark.methods.training import gold_keys, require_both_classes
-from kpe_spark.tables.lookup import Lookup
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.word_vectors import bundled_vectors
 from kpe_spark.text.batch import BATCH_LENGTH, analyse

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kpe_spark.tables.lookup import Lookup
+from kpe_spark.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 
 hashes = st.integers(0, 2**64 - 1)
