@@ -136,8 +136,9 @@ def ablation() -> None:
 def own_labels() -> None:
     """Each model started from has seen nothing of the set."""
     print_row("Labels", "Documents", "Style", "Bundled", "`--from-scratch`", "`train`", header=True)
-    for name, style in (("kpcrowd.train", "phrases"), ("krapivin.train", "phrases"), ("inspec.dev", "tags")):
-        rows, documents, cut = labelled(name), labelled_documents(name), CUTS.get(name, 10)
+    trials = (("kpcrowd.train", 10, "phrases"), ("inspec.dev", 10, "tags"), ("semeval2010.train", 15, "tags"))
+    for name, cut, style in trials:
+        rows, documents = labelled(name), labelled_documents(name)
         held_out = LabelledSet(rows[::3])
         rest = [document for at, document in enumerate(documents) if at % 3]
         for some in (rest[:: len(rest) // 30][:30], rest):
