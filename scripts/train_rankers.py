@@ -1,6 +1,7 @@
 """What the two bundled rankers learn from, and how."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from shared_data import labelled, labelled_documents
@@ -12,7 +13,11 @@ from kpe_spark.tables.statistics import Statistics
 
 Sources: TypeAlias = Mapping[str, Source]
 
-TAGS_PLAN = Plan(Schedule((24, 8), 3, 1000, decay=0.05), Schedule((96, 24), 8, 1000, decay=0.04, dropout=0.1))
+# Chosen on dev data and by cross-validation. With this many documents they need less decay than a user's.
+PLANS = {
+    "phrases": Plan(AFRESH.first, replace(AFRESH.second, decay=0.4)),
+    "tags": Plan(Schedule((24, 8), 3, 1000, decay=0.05), Schedule((96, 24), 8, 1000, decay=0.04, dropout=0.1)),
+}
 
 
 def tags_sources() -> Sources:
@@ -24,8 +29,8 @@ def tags_sources() -> Sources:
 
 def phrases_sources() -> Sources:
     """DUC's articles share a few events, so a record of its labels would be one of those events."""
-    names = ("inspec.train", "inspec.dev", "semeval2010.train")
-    sources = {name: Source(labelled_documents(name), counted=False) for name in names}
+    weights = {"inspec.train": 1, "inspec.dev": 1, "semeval2010.train": 2}
+    sources = {name: Source(labelled_documents(name), weight, counted=False) for name, weight in weights.items()}
     return sources | {"duc.train": Source(labelled_documents("duc.train"), weight=3, counted=False, recorded=False)}
 
 
@@ -36,8 +41,7 @@ def untrained_phrases() -> RankerModel:
 
 
 def trained(sources: Sources, start: RankerModel) -> RankerModel:
-    plan = TAGS_PLAN if start.style == "tags" else AFRESH
-    return train_ranker(list(sources.values()), start, Statistics(), plan).model
+    return train_ranker(list(sources.values()), start, Statistics(), PLANS[start.style]).model
 
 
 def news_folds() -> Iterator[tuple[RankerModel, list[dict[str, Any]]]]:
