@@ -15,7 +15,7 @@ Sources: TypeAlias = Mapping[str, Source]
 
 # Chosen on dev data and by cross-validation. With this many documents they need less decay than a user's.
 PLANS = {
-    "phrases": Plan(AFRESH.first, replace(AFRESH.second, decay=0.4)),
+    "phrases": Plan(AFRESH.first, replace(AFRESH.second, decay=0.35, members=2)),
     "tags": Plan(Schedule((24, 8), 3, 1000, decay=0.05), Schedule((96, 24), 8, 1000, decay=0.04, dropout=0.1)),
 }
 
@@ -29,7 +29,7 @@ def tags_sources() -> Sources:
 
 def phrases_sources() -> Sources:
     """DUC's articles share a few events, so a record of its labels would be one of those events."""
-    weights = {"inspec.train": 1, "inspec.dev": 1, "semeval2010.train": 2}
+    weights = {"inspec.train": 1, "inspec.dev": 1, "semeval2010.train": 1.5}
     sources = {name: Source(labelled_documents(name), weight, counted=False) for name, weight in weights.items()}
     return sources | {"duc.train": Source(labelled_documents("duc.train"), weight=3, counted=False, recorded=False)}
 

@@ -22,35 +22,65 @@ class Schedule:
     rate: float = 2e-3
     decay: float = 0.2  # toward zero, or toward the layers started from, as a multiple of the rate
     dropout: float = 0.0  # the share of inputs put at their mean
-    seed: int = 0
+    members: int = 1  # networks fitted apart, whose log odds are averaged
 
 
 def fit_layers(
     features: Array, label: Array, schedule: Schedule, start: Sequence[Array] = (), weight: Array | None = None
 ) -> tuple[Array, ...]:
     """`features` has a row for each example, and is standardised in place. All layers take raw features."""
-    # Imported here because it takes seconds, and extraction never needs it.
-    from sklearn.neural_network import MLPClassifier
-
     mean = features.mean(axis=0, dtype=np.float64)
     features -= mean.astype(np.float32)
     spread = np.sqrt(np.einsum("ij,ij->j", features, features, dtype=np.float64) / len(features))
     scale = 1 / np.maximum(spread, _LEAST_SPREAD)
     features *= scale.astype(np.float32)
 
-    random = np.random.default_rng(schedule.seed)
+    start = _reexpressed(start, -mean * scale, 1 / scale) if start else ()
+    members = [
+        _descend(features, label, weight, schedule, start, spread < 1e-6, seed) for seed in range(schedule.members)
+    ]
+    return _reexpressed(side_by_side(members), mean, scale)
+
+
+def side_by_side(members: Sequence[Sequence[Array]]) -> list[Array]:
+    """One network whose log odds are the mean of those of several, each with hidden layers."""
+    from scipy.linalg import block_diag  # also off the path of extraction
+
+    first, *inner, last = zip(*members, strict=True)
+    layers = [np.vstack(first)]
+    for parts in inner:
+        weights, bias = block_diag(*(part[:, :-1] for part in parts)), np.concatenate([part[:, -1] for part in parts])
+        layers.append(np.column_stack([weights, bias]))
+    output = np.hstack([*(part[:, :-1] for part in last), np.sum([part[:, -1:] for part in last], axis=0)])
+    return [*layers, output / len(members)]
+
+
+def _descend(
+    features: Array,
+    label: Array,
+    weight: Array | None,
+    schedule: Schedule,
+    start: Sequence[Array],
+    constant: Array,
+    seed: int,
+) -> list[Array]:
+    """These layers, and those of `start`, take standardised features."""
+    # Imported here because it takes seconds, and extraction never needs it.
+    from sklearn.neural_network import MLPClassifier
+
+    random = np.random.default_rng(seed)
     batch_size = min(_BATCH_SIZE, len(label))
     hidden_units = tuple(map(len, start[:-1])) or schedule.hidden_units
     network = MLPClassifier(hidden_units, alpha=0, batch_size=batch_size, learning_rate_init=schedule.rate)
-    network.set_params(shuffle=False, random_state=schedule.seed)
+    network.set_params(shuffle=False, random_state=seed)
     network.partial_fit(features[:batch_size], label[:batch_size], classes=[False, True])  # makes its arrays
     parameters = [*network.coefs_, *network.intercepts_]
     if start:
-        anchors = _parameters(_reexpressed(start, -mean * scale, 1 / scale))
+        anchors = _parameters(start)
         for parameter, anchor in zip(parameters, anchors, strict=True):
             parameter[...] = anchor
     else:
-        network.coefs_[0][spread < 1e-6] = 0  # a feature that never varies gets no weight
+        network.coefs_[0][constant] = 0  # a feature that never varies gets no weight
         network.intercepts_[-1][...] = np.log((label.sum() + 1) / (len(label) - label.sum() + 1))
         anchors = [np.zeros_like(weights) for weights in network.coefs_]
 
@@ -73,8 +103,7 @@ def fit_layers(
                 for total, parameter in zip(totals, parameters, strict=True):
                     total += parameter
     means = [total / (rounds - rounds // 2) for total in totals]
-    layers = [np.vstack(layer).T for layer in zip(means[: len(means) // 2], means[len(means) // 2 :], strict=True)]
-    return _reexpressed(layers, mean, scale)
+    return [np.vstack(layer).T for layer in zip(means[: len(means) // 2], means[len(means) // 2 :], strict=True)]
 
 
 def _parameters(layers: Sequence[Array]) -> list[Array]:

@@ -2,13 +2,14 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
-from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
+from kpe_spark.methods.ranker.fitting import Schedule, fit_layers, side_by_side
 from kpe_spark.methods.ranker.network import probabilities
 
 
-def random_network(sizes):
-    random = np.random.default_rng(0)
+def random_network(sizes, seed=0):
+    random = np.random.default_rng(seed)
     layers = [random.normal(0, 0.3, (after, before + 1)).astype(np.float32) for before, after in pairwise(sizes)]
     return layers, random.normal(size=(sizes[0], 700)).astype(np.float32)
 
@@ -27,6 +28,13 @@ def test_a_score_does_not_depend_on_its_place_in_the_batch():
     layers, features = random_network((30, 48, 17, 1))
     alone = [probabilities(layers, features[:, [column]].copy())[0] for column in range(700)]
     assert probabilities(layers, features).tolist() == alone
+
+
+@pytest.mark.parametrize("sizes", [(8, 5, 1), (8, 6, 3, 1)])
+def test_networks_side_by_side_give_the_mean_of_their_log_odds(sizes):
+    members, features = zip(*(random_network(sizes, seed) for seed in range(3)), strict=True)
+    expected = np.mean([logit(probabilities(layers, features[0])) for layers in members], axis=0)
+    assert logit(probabilities(side_by_side(members), features[0])) == pytest.approx(expected, abs=1e-5)
 
 
 def examples():
