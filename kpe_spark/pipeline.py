@@ -1,10 +1,12 @@
 """The one path from documents to keyphrases: analysis, candidates, scores, selection."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
+from warnings import warn
 
 import pyarrow as pa
 
@@ -24,6 +26,14 @@ from kpe_spark.text.language import seems_foreign
 from kpe_spark.text.words import fold_all
 
 NOT_ENGLISH = "the text does not seem to be English"
+
+
+def _check_stop_lists(stop_words: Sequence[str], stop_phrases: Sequence[str]) -> None:
+    if wrong := [item for item in (*stop_words, *stop_phrases) if not isinstance(item, str)]:
+        raise SettingsError(f"Stop words and phrases must be strings, not {wrong[0]!r}.")
+    if several := [item for item in stop_words if re.search(r"\w[\s,]+[^\W\d]", item)]:
+        message = f"The stop word {several[0]!r} is several words. List each on its own, or make it a stop phrase."
+        warn(message, stacklevel=2)
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,7 @@ class Pipeline:
         if min_score is not None and (not isinstance(min_score, Real) or not math.isfinite(min_score)):
             raise SettingsError(f"min-score must be a number, not {min_score!r}.")
         min_score = None if min_score is None else float(min_score)
+        _check_stop_lists(stop_words, stop_phrases)
         statistics = Statistics.load(tables)
         loaded, settings = load_method(method, model, statistics, method_settings, style)
         if settings["method"] == "ranker" and not 0 <= (min_score or 0) <= 1:

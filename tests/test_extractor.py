@@ -136,6 +136,7 @@ def test_a_null_text_keeps_its_row():
         ({"method": "tfidf", "style": "tags"}, "that is for ranker"),
         ({"min_score": 50}, "from 0 to 1"),
         ({"min_score": float("nan")}, "must be a number"),
+        ({"stop_words": [None]}, "must be strings"),
         ({"top_k": 0}, "top-k"),
         ({"top_k": "10"}, "top-k"),
         ({"top_k": True}, "top-k"),
@@ -146,6 +147,26 @@ def test_a_null_text_keeps_its_row():
 def test_bad_settings(settings, message):
     with pytest.raises(SettingsError, match=message):
         Extractor(**settings)
+
+
+@pytest.mark.parametrize("words", [["flat bands"], "graphene,coupling"])
+def test_a_stop_word_of_several_words_gets_a_warning(words):
+    with pytest.warns(UserWarning, match="is several words"):
+        Extractor(stop_words=words)
+
+
+@pytest.mark.parametrize(
+    "text, term",
+    [
+        ("In vitro fertilization treats infertility. We review in vitro fertilization.", "in vitro fertilization"),
+        ("Down syndrome is a genetic disorder. Children with Down syndrome have heart defects.", "Down syndrome"),
+        ("Theresa May resigned on Friday. Theresa May led the party for three years.", "Theresa May"),
+        ("Type I interferon blocks viruses. Mice lacking type I interferon die.", "type I interferon"),
+        ("Ca(OH)2 is harder than gypsum. The strength of Ca(OH)2 was measured.", "Ca(OH)2"),
+    ],
+)
+def test_a_stop_word_or_bracket_inside_a_term_does_not_cut_it(text, term):
+    assert term in [found.phrase for found in Extractor(top_k=3).extract(text)]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The arguments and flags that commands share."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
@@ -122,6 +123,9 @@ def with_kept(columns: Columns, values: list[str] | None, keep_text: bool) -> Co
     return replace(columns, kept=tuple(names.values()))
 
 
+_LIKE_A_PATH = re.compile(r"^(\.{0,2}/|~)|\.(txt|csv|tsv|lst)$|^[^,]*/[^,]*\.\w+$", re.IGNORECASE)
+
+
 def listed_words(values: list[str] | None, encoding: str) -> list[str]:
     """Each value is a file with an item on each line, or the items themselves with commas between."""
     items = []
@@ -133,7 +137,7 @@ def listed_words(values: list[str] | None, encoding: str) -> list[str]:
                 raise InputError(
                     f"Cannot read {value}: {NOT_DECODED if isinstance(error, UnicodeError) else error}."
                 ) from None
-        elif value.startswith(("/", "./", "../", "~")) or value.lower().endswith((".txt", ".csv")):
+        elif _LIKE_A_PATH.search(value):
             raise InputError(f"{value} does not exist.")
         else:
             items += value.split(",")

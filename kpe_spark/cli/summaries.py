@@ -57,6 +57,8 @@ def print_model(folder: Location, manifest: Manifest) -> None:
     if counts.get("sampled", counts["written"]) < counts["written"]:
         print(f"A sample of {counts['sampled']:,} was used, which bounds the memory needed.")
     print(f"Trained on {counts['examples']:,} candidates, {counts['positive_examples']:,} of them keyphrases.")
+    if counts["positive_examples"] < min(counts.get("sampled", 0) / 2, counts["examples"] / 100):
+        print("Most documents have no label that occurs in their text. A model can only learn from those that do.")
     if held_out := manifest.get("held_out"):
         print(
             f"On {held_out['documents']:,} documents held out of a trial; the model saved has learned from these too:"
@@ -66,7 +68,7 @@ def print_model(folder: Location, manifest: Manifest) -> None:
             table.add_row(name if name == "trained" else f"bundled {name}", *(f"{f1:5.1f}" for f1 in scores.values()))
         Console().print(table)
     elif "held_out" in manifest:
-        print("The documents are too few to hold some out for a score.")
+        print("The documents, or their labels, are too few to hold some out for a score.")
 
 
 def print_evaluation(result: "Evaluation") -> None:

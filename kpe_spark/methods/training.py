@@ -54,7 +54,8 @@ def make_examples(
 def require_both_classes(label: Array) -> None:
     if not label.any():
         raise InputError(
-            "There is no positive example, so nothing to learn: no labelled keyphrase is a candidate in its document."
+            "There is no positive example, so nothing to learn: no labelled keyphrase is a candidate in its document. "
+            "Labels in one cell need ';' between them."
         )
     if label.all():
         raise InputError("There is no negative example, so nothing to learn: every candidate is a labelled keyphrase.")

@@ -76,6 +76,8 @@ def session(name: str, master: str | None, verbose: bool) -> Iterator[SparkSessi
     except (PySparkException, Py4JError) as error:
         if verbose:
             raise
+        if "JAVA_GATEWAY_EXITED" in str(error):
+            raise KpeError("Spark did not start. Check --master and Spark's settings; --verbose shows why.") from error
         raise KpeError(f"Spark failed: {cause_of(error)} (--verbose shows its log)") from error
 
 

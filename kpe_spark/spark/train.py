@@ -106,7 +106,7 @@ def run_train(
 
 
 def sample_documents(documents: DataFrame) -> list[Document]:
-    """In a random order that depends on the documents alone, and that keeps copies of a text together."""
+    """In a random order that depends on the documents alone."""
     documents = documents.select(F.xxhash64("id", *_LABELLED).cast("string").alias("id"), *_LABELLED)  # ids may repeat
     length = F.length(F.concat_ws("", "title", "text"))
     sizes = documents.select(F.xxhash64("title", "text").alias("draw"), "id", length.alias("length"))

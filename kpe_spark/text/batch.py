@@ -11,13 +11,13 @@ from kpe_spark.errors import InputError
 from kpe_spark.text import tagger
 from kpe_spark.text.apparatus import find_apparatus
 from kpe_spark.text.characters import BREAK, DIGIT, classify
-from kpe_spark.text.english.lexicon import ALSO_ACRONYMS
+from kpe_spark.text.english.lexicon import ALSO_ACRONYMS, ALSO_NAMES
 from kpe_spark.text.keys import join_keys
 from kpe_spark.text.sections import Section, find_sections
 from kpe_spark.text.sentences import ALL_CAPS, PLAIN, letter_case, sentence_starts
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.tokens import tokenise
-from kpe_spark.text.words import CONTENT, HAS_LOWER, HAS_UPPER, NOT_A_WORD, Words, distinct_words
+from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_LOWER, HAS_UPPER, NOT_A_WORD, Words, distinct_words
 
 MAX_DOCUMENT_LENGTH = 20_000_000  # code points, title and text together
 BATCH_LENGTH = 500_000  # enough to spread the cost of each call, and little enough to stay in the processor's cache
@@ -78,6 +78,7 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
 
     role = words.role[word]
     role[_acronyms_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
+    role[_names_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
     role[find_apparatus(tokens, word, words, section, sentence_start)] = NOT_A_WORD
     if stop_words:
         role[words.among(stop_words)[word]] = NOT_A_WORD
@@ -123,3 +124,9 @@ def _acronyms_spelled_as_stop_words(word: Array, words: Words, sentence_start: A
     one_letter = (words.folded.end - words.folded.start == 1)[word[found]]
     after_a_word = (case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)
     return found[np.where(one_letter, after_a_word, case[found] != ALL_CAPS)]
+
+
+def _names_spelled_as_stop_words(word: Array, words: Words, sentence_start: Array, case: Array) -> Array:
+    capitalised = words.among(ALSO_NAMES) & (words.traits & (CAPITALISED | HAS_LOWER) == CAPITALISED | HAS_LOWER)
+    found = np.flatnonzero(capitalised[word])
+    return found[(case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)]

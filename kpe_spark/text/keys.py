@@ -40,7 +40,7 @@ def as_shown(text: str) -> str:
 
 def fold(text: str) -> str:
     """`text` in lower case, with one spelling for each hyphen, apostrophe, accent and ligature."""
-    text = unicodedata.normalize("NFKC", _unbroken(text)).lower()
+    text = unicodedata.normalize("NFKC", _unbroken(text)).lower().replace("\n", " ")
     for variants in (HYPHENS, APOSTROPHES):
         for variant in variants[1:]:
             text = text.replace(variant, variants[0])

@@ -18,15 +18,17 @@ from kpe_spark.text.characters import (
     UPPER,
 )
 from kpe_spark.text.english.clitics import clitic_length
+from kpe_spark.text.english.fixed_pairs import join_fixed_pairs
 from kpe_spark.text.strings import Strings
 
 # Raise it with any change to tokens, keys or the n-grams counted; tables and models record it.
 TOKENISER = "english-1"
 
-_DOT, _COMMA, _SLASH, _COLON, _AT, _AMPERSAND, _PLUS, _SHARP, _OPEN, _W = map(ord, ".,/:@&+#(w")
+_DOT, _COMMA, _SLASH, _COLON, _AT, _AMPERSAND, _PLUS, _SHARP, _OPEN, _CLOSE, _W = map(ord, ".,/:@&+#()w")
 _UNDERSCORE, _SOFT_HYPHEN, _EN_DASH = 0x5F, 0xAD, 0x2013
 _RAISED_DIGITS = tuple(map(ord, "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 _LOOKAHEAD = 8
+_LONGEST_FORMULA = 24
 
 
 def tokenise(chars: Array, classes: Array) -> Strings:
@@ -35,6 +37,7 @@ def tokenise(chars: Array, classes: Array) -> Strings:
     padded_classes = np.concatenate([classes, np.full(_LOOKAHEAD, BREAK, np.uint8)])
     start, end = np.empty(len(chars), np.int32), np.empty(len(chars), np.int32)
     count = _tokenise(padded_chars, padded_classes, start, end)
+    count = join_fixed_pairs(padded_chars, start[:count], end[:count])
     return Strings(chars, start[:count].copy(), end[:count].copy())
 
 
@@ -85,7 +88,7 @@ def _word_end(chars: Array, classes: Array, start: int, at: int) -> int:
             if chars[at + 1] | 32 != ord("t"):
                 return at
             return at - 1 if at - start > 1 else at + 2  # do|n't, as treebanks have it
-        joiner = _joiner_length(chars, classes, at)
+        joiner = _group_length(chars, classes, start, at) if chars[at] == _OPEN else _joiner_length(chars, classes, at)
         if joiner == 0:
             break
         at += joiner
@@ -135,6 +138,21 @@ def _joiner_length(chars: Array, classes: Array, at: int) -> int:
     if char == _AMPERSAND:  # R&D, but not the &nbsp; of HTML
         return 0 if after == LOWER and classes[at + 2] == LOWER else 1
     return 1 if char == _AT or classes[at] == APOSTROPHE else 0
+
+
+@kernel
+def _group_length(chars: Array, classes: Array, start: int, at: int) -> int:
+    """The brackets of Ca(OH)2, Fe(III) and SU(2), but not of O(N), Smith(2009) or System(GPS)."""
+    end = at + 1
+    while classes[end] <= DIGIT and end - at < _LOOKAHEAD - 1:
+        end += 1
+    inside = classes[at + 1] == UPPER or (classes[at + 1] == DIGIT and end - at <= 3)
+    if not (inside and chars[end] == _CLOSE and classes[start] == UPPER and 2 <= at - start <= _LONGEST_FORMULA):
+        return 0
+    for before in range(start + 1, at):
+        if classes[before] == classes[before - 1] == LOWER:
+            return 0
+    return end + 1 - at
 
 
 @kernel

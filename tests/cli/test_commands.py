@@ -64,6 +64,7 @@ def test_missing_or_old_java_gets_one_line(tmp_path, java, message):
         (["train", CORPUS, "--style", "short"], 2, "no style 'short'"),
         (["extract", CORPUS, "--encoding", "hex"], 2, "no encoding 'hex'"),
         (["extract", CORPUS, "--stop-words", "missing.txt"], 1, "does not exist"),
+        (["extract", CORPUS, "--stop-words", "lists/missing.words"], 1, "does not exist"),
         (["extract", CORPUS / "*.pdf"], 1, "matches no file"),
         (["train", CORPUS, "--features", "F1a,F14"], 2, "no feature 'F14'"),
         (["extract", CORPUS, "--method", "kea", "--features", "F2"], 2, "make a model with kpe train"),

@@ -22,6 +22,8 @@ def tokens(text):
     [
         *"IL-6 HbA1c C++ C# .NET Node.js ASP.NET R&D time-of-flight retry_budget CD4+ TCP/IP O'Brien".split(),
         *"3.14 10,000 10:30 U.S. e.g. café cafe\u0301 co\u00adoperate ﬁlter β-catenin".split(),
+        *"Ca(OH)2 Fe(III) Ca10(PO4)6(OH)2 SU(2) Cr(VI)-reducing".split(),
+        *["in vitro", "In\nSitu", "type I", "Down syndrome", "a priori"],
         *["https://example.org/a?b=c", "infor-\nmation", "infor-\r\n  mation"],
     ],
 )
@@ -35,6 +37,8 @@ def test_stays_whole(word, before, after):
 @pytest.mark.parametrize(
     "text, expected",
     [
+        ("System(GPS) O(N) ACM(2009) CPU(s)", "System|(|GPS|)|O|(|N|)|ACM|(|2009|)|CPU|(|s|)"),
+        ("type i, in situations, in\n\nvivo", "type|i|,|in|situations|,|in|vivo"),
         ("We use C++.", "We|use|C++|."),
         ("It ended.Then more", "It|ended|.|Then|more"),
         ("the agent's goal", "the|agent|'s|goal"),

@@ -6,6 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from kpe_spark.documents import text_batches
+from kpe_spark.errors import InputError
 from kpe_spark.evaluation import evaluate
 from kpe_spark.features.context import Context
 from kpe_spark.formats.records import Document
@@ -31,12 +32,18 @@ def train_and_compare(
         return train_ranker([Source(some)], start, statistics, ONWARD if start.first.layers else AFRESH)
 
     final = train(documents)
-    if len(documents) < FEWEST_DOCUMENTS:
+    texts = list(dict.fromkeys((row.title, row.text) for row in documents))
+    if len(texts) < FEWEST_DOCUMENTS:
         return final, None
-    size = round(len(documents) * _HELD_OUT_SHARE)
-    rankers = {"trained": Ranker(train(documents[size:]).model)} | {style: Ranker(style) for style in STYLES}
-    scores = {name: _f1(ranker, documents[:size], statistics) for name, ranker in rankers.items()}
-    return final, {"documents": size, "f1": scores}
+    hidden = set(texts[: round(len(texts) * _HELD_OUT_SHARE)])  # copies of a text fall on one side
+    held_out = [row for row in documents if (row.title, row.text) in hidden]
+    try:
+        trial = train([row for row in documents if (row.title, row.text) not in hidden])
+    except InputError:  # all that can be learned from was held out
+        return final, None
+    rankers = {"trained": Ranker(trial.model)} | {style: Ranker(style) for style in STYLES}
+    scores = {name: _f1(ranker, held_out, statistics) for name, ranker in rankers.items()}
+    return final, {"documents": len(held_out), "f1": scores}
 
 
 def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics) -> dict[str, float]:

@@ -50,6 +50,8 @@ VAGUE_ADJECTIVES = _words("""
 
 # Stop words that are names when they stand in capitals among lower-case words: IT, WHO, vitamin A.
 ALSO_ACRONYMS = _words("a am as can eg ie is it us who")
+# And when they have a capital inside a sentence: Theresa May.
+ALSO_NAMES = _words("may will")
 
 # A full stop after these does not end a sentence.
 ABBREVIATIONS = _words("""

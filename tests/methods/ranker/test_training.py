@@ -36,6 +36,18 @@ def test_the_held_out_score_is_not_of_documents_trained_on():
     assert train_and_compare(unlike, bundled_ranker("phrases"), Statistics())[1]["f1"]["trained"]["5"] < 10
 
 
+def test_copies_of_a_text_count_once_and_are_held_out_together():
+    some, start = list(documents(lambda _, order: order[-1]))[:30], bundled_ranker("phrases")
+    assert train_and_compare(some[:10] * 3, start, Statistics())[1] is None
+    assert train_and_compare(some * 2, start, Statistics())[1]["documents"] == 12
+
+
+def test_a_model_is_kept_though_its_trial_had_nothing_to_learn_from():
+    sparse = list(documents(lambda id, order: order[0] if id < 2 else "zinc"))
+    trained, report = train_and_compare(sparse, bundled_ranker("phrases"), Statistics())
+    assert trained.label.sum() == 2 and report is None
+
+
 @pytest.mark.parametrize("style", STYLES)
 def test_a_stored_model_scores_as_before(style):
     model, context = bundled_ranker(style), context_of(PAPER)
