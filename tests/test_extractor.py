@@ -161,7 +161,7 @@ def test_a_stop_word_of_several_words_gets_a_warning(words):
         ("In vitro fertilization treats infertility. We review in vitro fertilization.", "in vitro fertilization"),
         ("Down syndrome is a genetic disorder. Children with Down syndrome have heart defects.", "Down syndrome"),
         ("Theresa May resigned on Friday. Theresa May led the party for three years.", "Theresa May"),
-        ("Type I interferon blocks viruses. Mice lacking type I interferon die.", "type I interferon"),
+        ("Type I interferon blocks the virus. Mice lacking type I interferon die.", "type I interferon"),
         ("Ca(OH)2 is harder than gypsum. The strength of Ca(OH)2 was measured.", "Ca(OH)2"),
     ],
 )

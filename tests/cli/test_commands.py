@@ -92,7 +92,8 @@ def test_count_files_to_a_trained_model_to_keyphrases(tmp_path):
 
 
 def test_train_prints_a_held_out_score_beside_the_bundled_models(tmp_path):
-    documents = [row | {"id": f"{row['id']}-{copy}"} for row in ABSTRACTS for copy in range(3)]
+    drafts = [(row, draft) for row in ABSTRACTS for draft in range(3)]
+    documents = [row | {"id": f"{row['id']}-{n}", "text": f"{row['text']} Draft {n}."} for row, n in drafts]
     done = run(
         "kpe", "train", write_jsonl(tmp_path / "a.jsonl", documents), "-o", tmp_path / "model", "--style", "tags"
     )
