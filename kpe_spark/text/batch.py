@@ -77,7 +77,6 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
     case = letter_case(_offsets(sentence_start), word, words)
 
     role = words.role[word]
-    role[_acronyms_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
     role[_names_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
     role[find_apparatus(tokens, word, words, section, sentence_start)] = NOT_A_WORD
     if stop_words:
@@ -118,15 +117,11 @@ def _wrapped_in_heading(section: Array, tokens: Strings, classes: Array) -> Arra
     return inside[(classes[gap_start - 1] <= DIGIT) & unbroken]
 
 
-def _acronyms_spelled_as_stop_words(word: Array, words: Words, sentence_start: Array, case: Array) -> Array:
-    in_capitals = words.among(ALSO_ACRONYMS) & (words.traits & (HAS_UPPER | HAS_LOWER) == HAS_UPPER)
-    found = np.flatnonzero(in_capitals[word])
-    one_letter = (words.folded.end - words.folded.start == 1)[word[found]]
-    after_a_word = (case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)
-    return found[np.where(one_letter, after_a_word, case[found] != ALL_CAPS)]
-
-
 def _names_spelled_as_stop_words(word: Array, words: Words, sentence_start: Array, case: Array) -> Array:
-    capitalised = words.among(ALSO_NAMES) & (words.traits & (CAPITALISED | HAS_LOWER) == CAPITALISED | HAS_LOWER)
-    found = np.flatnonzero(capitalised[word])
-    return found[(case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)]
+    """IT is one wherever its capitals stand out; the A of "vitamin A" and the May of "Theresa May" follow a word."""
+    acronym = words.among(ALSO_ACRONYMS) & (words.traits & (HAS_UPPER | HAS_LOWER) == HAS_UPPER)
+    name = words.among(ALSO_NAMES) & (words.traits & (CAPITALISED | HAS_LOWER) == CAPITALISED | HAS_LOWER)
+    found = np.flatnonzero((acronym | name)[word])
+    stands_alone = (acronym & (words.folded.end - words.folded.start > 1))[word[found]]
+    after_a_word = (case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)
+    return found[np.where(stands_alone, case[found] != ALL_CAPS, after_a_word)]
