@@ -1,7 +1,7 @@
-"""Keyphrase extraction for large document collections. The names here are the whole public Python interface."""
+"""Keyphrase extraction for large document collections. docs/python.md lists the public names."""
 
 from kpe_spark.errors import InputError, KpeError, OutputError, SettingsError
-from kpe_spark.extractor import Extractor
+from kpe_spark.extractor import Extractor, phrase_key
 from kpe_spark.results import Keyphrase, Span
 
-__all__ = ["Extractor", "InputError", "Keyphrase", "KpeError", "OutputError", "SettingsError", "Span"]
+__all__ = ["Extractor", "InputError", "Keyphrase", "KpeError", "OutputError", "SettingsError", "Span", "phrase_key"]

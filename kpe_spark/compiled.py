@@ -12,7 +12,7 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_COMPILED_SOURCES = ("arrays.py", "compiled.py", "text", "candidates", "tables", "features", "methods")
+_COMPILED_SOURCES = ("arrays.py", "compiled.py", "lookup.py", "text", "candidates", "tables", "features", "methods")
 
 
 def kernel(function: Function) -> Function:
@@ -30,14 +30,19 @@ def kernel(function: Function) -> Function:
 
 
 @cache
-def _cache_folder() -> str:
-    """A folder for each state of the source: numba alone misses a change to a callee or constant in another file."""
+def source_digest() -> str:
+    """Of the code that decides a result."""
     digest = hashlib.sha256()
     for name in _COMPILED_SOURCES:
         for source in _sources(files("kpe_spark") / name):
             digest.update(source)
+    return digest.hexdigest()[:16]
+
+
+def _cache_folder() -> str:
+    """A folder for each state of the source: numba alone misses a change to a callee or constant in another file."""
     root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(root, "kpe-spark", digest.hexdigest()[:16])
+    return os.path.join(root, "kpe-spark", source_digest())
 
 
 def _sources(entry: Traversable) -> Iterator[bytes]:

@@ -10,6 +10,7 @@ from kpe_spark.errors import InputError
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import Keyphrase, from_row
 from kpe_spark.storage import PathLike
+from kpe_spark.text.batch import phrase_keys
 
 
 class MethodSettings(TypedDict, total=False):
@@ -78,6 +79,13 @@ class Extractor:
         if isinstance(table, pa.Table):
             return rows
         return pa.RecordBatch.from_arrays([column.combine_chunks() for column in rows.columns], schema=rows.schema)
+
+
+def phrase_key(phrase: str) -> str:
+    """The key that a phrase and its variants have in results."""
+    if not isinstance(phrase, str):
+        raise InputError(f"phrase_key takes a string, not {type(phrase).__name__}.")
+    return phrase_keys([phrase])[0]
 
 
 def _as_list(given: Any) -> list[Any]:

@@ -10,7 +10,16 @@ from kpe_spark.storage import Location
 from kpe_spark.text.tokens import TOKENISER
 
 MANIFEST = "_manifest.json"
-FORMAT_VERSIONS = {"keyphrases": 1, "idf": 1, "titles": 1, "ngram-counts": 1, "wikipedia": 1, "model": 1}
+FORMAT_VERSIONS = {
+    "keyphrases": 1,
+    "idf": 1,
+    "titles": 1,
+    "ngram-counts": 1,
+    "wikipedia": 1,
+    "model": 1,
+    "index": 1,
+    "stage": 1,
+}
 
 Manifest: TypeAlias = dict[str, Any]
 
@@ -25,8 +34,12 @@ def new_manifest(kind: str, settings: dict[str, Any], counts: dict[str, int], **
     }
 
 
+def as_json(content: dict[str, Any]) -> bytes:
+    return json.dumps(content, indent=2).encode() + b"\n"
+
+
 def write_manifest(folder: Location, manifest: Manifest) -> None:
-    (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
+    (folder / MANIFEST).write_bytes(as_json(manifest))
 
 
 def read_manifest(folder: Location, kinds: tuple[str, ...]) -> Manifest:
@@ -35,20 +48,29 @@ def read_manifest(folder: Location, kinds: tuple[str, ...]) -> Manifest:
         raise InputError(f"{folder} does not exist.")
     if not folder.is_folder() or not (folder / MANIFEST).exists():
         raise InputError(f"{folder} has no {MANIFEST}: it is not a finished output of kpe.")
+    manifest = parse_manifest(folder / MANIFEST, folder, kinds)
+    warn_of_older_tokeniser(manifest, folder)
+    return manifest
+
+
+def parse_manifest(file: Location, folder: Location, kinds: tuple[str, ...]) -> Manifest:
     try:
-        manifest: Manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest: Manifest = json.loads(file.read_bytes())
         kind, version = manifest["kind"], int(manifest["format_version"])
-        tokeniser = manifest["fingerprints"]["tokeniser"]
+        str(manifest["fingerprints"]["tokeniser"])
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder / MANIFEST} is damaged: {error!r}") from error
+        raise InputError(f"{file} is damaged: {error!r}") from error
     if kind not in kinds:
         raise InputError(f"{folder} is of kind '{kind}', where {' or '.join(map(repr, kinds))} is needed.")
     if version > FORMAT_VERSIONS[kind]:
         raise InputError(f"{folder} has format version {version}, from a newer release. Upgrade kpe-spark.")
-    if tokeniser != TOKENISER:
-        message = f"{folder} was built with tokeniser {tokeniser}, not {TOKENISER}; rebuild it for the best results."
-        warnings.warn(message, stacklevel=2)
     return manifest
+
+
+def warn_of_older_tokeniser(manifest: Manifest, stored_in: object, remedy: str = "rebuild it") -> None:
+    if (older := manifest["fingerprints"]["tokeniser"]) != TOKENISER:
+        message = f"{stored_in} was built with tokeniser {older}, not {TOKENISER}; {remedy} for the best results."
+        warnings.warn(message, stacklevel=2)
 
 
 def fingerprint(*contents: Any) -> str:

@@ -10,6 +10,7 @@ from kpe_spark.manifest import MANIFEST, Manifest, write_manifest
 from kpe_spark.storage import STAGING_MARK, Location, PathLike
 
 REJECTS = "_rejects"
+_OBJECT_STORES = ("s3", "gcs", "abfs")  # these cannot rename a folder
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Output:
     def staging(self) -> Iterator["Staging"]:
         root = self.target.parent / f"{self.target.name}{STAGING_MARK}{uuid.uuid4().hex[:8]}"
         try:
-            root.filesystem.create_dir(root.path)
+            root.make_folder()
         except OSError as error:
             raise OutputError(f"Cannot write beside {self.target}: {error}") from error
         staging = Staging(self, root)
@@ -53,8 +54,8 @@ class Output:
             yield staging
         finally:
             if staging.replaced.exists() and not self.target.exists():  # stopped between the two renames
-                root.filesystem.move(staging.replaced.path, self.target.path)
-            root.filesystem.delete_dir(root.path)
+                _move_folder(staging.replaced, self.target)
+            root.remove()
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,22 @@ class Staging:
         try:
             write_manifest(self.folder, manifest)
             if target.exists():
-                target.filesystem.move(target.path, self.replaced.path)
-            target.filesystem.move(self.folder.path, target.path)
+                _move_folder(target, self.replaced)
+            _move_folder(self.folder, target)
         except OSError as error:
             raise OutputError(f"Cannot move the result to {target}: {error}") from error
+
+
+def _move_folder(source: Location, target: Location) -> None:
+    if source.filesystem.type_name not in _OBJECT_STORES:
+        source.move_to(target)
+        return
+    # File by file. Neither folder has a manifest while it lacks a file.
+    files = {entry.path[len(source.path) + 1 :] for entry in source.entries(recursive=True) if entry.is_file}
+    manifest = (source / MANIFEST).read_bytes() if MANIFEST in files else None
+    (source / MANIFEST).remove()
+    for name in files - {MANIFEST}:
+        (source / name).move_to(target / name)
+    if manifest:
+        (target / MANIFEST).write_bytes(manifest)
+    source.remove()

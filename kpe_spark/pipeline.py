@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
 from warnings import warn
@@ -20,6 +20,7 @@ from kpe_spark.methods.catalogue import load_method
 from kpe_spark.methods.selection import Method, select
 from kpe_spark.results import RESULT_SCHEMA, keyphrase_lists
 from kpe_spark.storage import PathLike
+from kpe_spark.tables.ngram_table import NgramTable
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse, phrase_keys
 from kpe_spark.text.language import seems_foreign
@@ -87,6 +88,12 @@ class Pipeline:
             | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)},
             min_score,
         )
+
+    def with_idf(self, table: NgramTable) -> "Pipeline":
+        """With a table that the job has counted itself, if the method reads one."""
+        if "idf" not in self.method.table_kinds:
+            return self
+        return replace(self, statistics=Statistics((*self.statistics.own, table)))
 
     def fingerprints(self) -> dict[str, Any]:
         model = self.method.stored()

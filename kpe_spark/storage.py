@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -80,6 +81,29 @@ class Location:
     def entries(self, recursive: bool = False) -> list[fs.FileInfo]:
         found = self.filesystem.get_file_info(fs.FileSelector(self.path, recursive=recursive))
         return sorted(found, key=lambda info: info.path)
+
+    def names(self) -> list[str]:
+        """Of what the folder holds, if it exists."""
+        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
+        return sorted(info.base_name for info in found)
+
+    def parquet_files(self) -> list[fs.FileInfo]:
+        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
+        return sorted((info for info in found if info.extension == "parquet"), key=lambda info: info.path)
+
+    def parquet_bytes(self) -> int:
+        return sum(info.size for info in self.parquet_files())
+
+    def make_folder(self) -> None:
+        self.filesystem.create_dir(self.path)
+
+    def remove(self) -> None:
+        """With all that it holds. Another process may be removing it too."""
+        with suppress(FileNotFoundError):
+            (self.filesystem.delete_dir if self.is_folder() else self.filesystem.delete_file)(self.path)
+
+    def move_to(self, target: "Location") -> None:
+        self.filesystem.move(self.path, target.path)
 
     def open(self) -> pa.NativeFile:
         """The file as stored, with random access."""

@@ -21,6 +21,7 @@ from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse
 
 CORPUS = ROOT / "examples" / "corpus"
+STORED = ROOT / "tests" / "data" / "stored"
 PAPER = (CORPUS / "paper.txt").read_text()
 
 needs_corpora = pytest.mark.skipif(not DATA.is_dir(), reason="the public corpora are absent; set KPE_DATA")

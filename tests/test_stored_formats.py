@@ -1,7 +1,7 @@
 """What a release stored must open in every later one. The samples in data/stored are never edited."""
 
+import json
 import math
-from pathlib import Path
 
 import pytest
 from shared_data import as_table
@@ -10,21 +10,25 @@ from kpe_spark import Extractor
 from kpe_spark.evaluation import evaluate_files
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.manifest import FORMAT_VERSIONS, read_manifest
+from kpe_spark.manifest import FORMAT_VERSIONS
 from kpe_spark.storage import Location
 from kpe_spark.tables.ngram_table import load_table
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import phrase_keys
 from kpe_spark.text.keys import hash_texts
-from tests.support import ABSTRACTS, CORPUS, read_rows
+from tests.support import ABSTRACTS, CORPUS, STORED, read_rows
 
-STORED = Path(__file__).parent / "data" / "stored"
 V1 = STORED / "v1"  # made from examples/corpus/abstracts.jsonl
 
 
 def test_every_current_format_has_a_sample():
-    manifests = [read_manifest(Location.of(folder), tuple(FORMAT_VERSIONS)) for folder in STORED.glob("*/*")]
-    assert {(manifest["kind"], manifest["format_version"]) for manifest in manifests} >= set(FORMAT_VERSIONS.items())
+    found = [
+        json.loads(file.read_text())
+        for name in ("_manifest.json", "manifests/*")
+        for file in STORED.glob(f"*/*/{name}")
+    ]
+    found += [json.loads(file.read_text())["kpe"] | {"kind": "stage"} for file in STORED.glob("*/*/metadata/part-*")]
+    assert {(manifest["kind"], manifest["format_version"]) for manifest in found} >= set(FORMAT_VERSIONS.items())
 
 
 @pytest.mark.parametrize("kind, key, df", [("idf", "rais", 4), ("titles", "heat pump", 1)])

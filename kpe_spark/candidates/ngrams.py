@@ -11,6 +11,7 @@ from kpe_spark.text.batch import Batch, analyse
 from kpe_spark.text.words import PREPOSITION
 
 NGRAM_SCHEMA = pa.schema([("ngram", pa.string()), ("df", pa.int64()), ("tf", pa.int64())])
+TABLE_SCHEMA = NGRAM_SCHEMA.insert(1, pa.field("n", pa.int32()))
 
 
 def count_ngrams(batch: Batch, max_words: int) -> pa.RecordBatch:

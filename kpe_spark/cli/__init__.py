@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from kpe_spark.cli.commands import app
+from kpe_spark.cli.app import app
 from kpe_spark.errors import KpeError, SettingsError
 
 

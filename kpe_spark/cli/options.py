@@ -17,6 +17,7 @@ from kpe_spark.methods.classifiers import CLASSIFIERS
 from kpe_spark.methods.exemplar import settings as exemplar
 from kpe_spark.methods.exemplar.clustering import PREFERENCES
 from kpe_spark.results import RESULT_SCHEMA
+from kpe_spark.tables.ngram_table import MOST_WORDS
 
 
 class FileFormat(StrEnum):
@@ -39,6 +40,9 @@ Paths = Annotated[
     ),
 ]
 OutputFolder = Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder to write.", show_default=False)]
+Format = Annotated[FileFormat, Option("--format", help="How to store the rows.")]
+KeepText = Annotated[bool, Option("--keep-text", help="Add the title and text that the spans refer to.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, for scripts.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier output, once this job has succeeded.")]
 Tables = Annotated[
     list[str] | None,
@@ -74,7 +78,7 @@ StopWords = Annotated[
 ]
 StopPhrases = Annotated[list[str] | None, Option(metavar="FILE|LIST", help="Phrases never to return, in any variant.")]
 MinCount = Annotated[int, Option(min=1, metavar="N", help="Leave out n-grams that fewer documents hold.")]
-MaxWords = Annotated[int, Option(min=1, max=8, metavar="N", help="The most words in an n-gram.")]
+MaxWords = Annotated[int, Option(min=1, max=MOST_WORDS, metavar="N", help="The most words in an n-gram.")]
 Master = Annotated[str | None, Option(metavar="URL", help="Spark's master.", show_default="all local cores")]
 Partitions = Annotated[
     int | None, Option(min=1, metavar="N", help="Tasks to share the documents among.", show_default="by input size")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from textwrap import shorten
+from typing import TYPE_CHECKING, Any, TextIO
 
 from rich import box
 from rich.console import Console
@@ -11,6 +12,8 @@ from rich.table import Table
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.readers import read_records
+from kpe_spark.index.search import Found
+from kpe_spark.index.summary import Attempt
 from kpe_spark.manifest import Manifest
 from kpe_spark.output import REJECTS
 from kpe_spark.storage import Location
@@ -19,7 +22,7 @@ from kpe_spark.tables.ngram_table import NGRAM_COUNTS
 if TYPE_CHECKING:
     from kpe_spark.evaluation import Evaluation
 
-_ROWS_SHOWN, _PHRASES_SHOWN = 3, 5
+_ROWS_SHOWN, _PHRASES_SHOWN, _TITLE_WIDTH = 3, 5, 80
 
 
 def print_extraction(folder: Location, manifest: Manifest) -> None:
@@ -29,7 +32,7 @@ def print_extraction(folder: Location, manifest: Manifest) -> None:
         print(f"{counts['warned']:,} with warnings, which the column 'warnings' gives.")
     for row in islice(_rows(folder, "id", "keyphrases"), _ROWS_SHOWN):
         phrases = "; ".join(keyphrase["phrase"] for keyphrase in row["keyphrases"][:_PHRASES_SHOWN])
-        _print_users_text(f"  {row['id']}: {phrases or '(no keyphrases)'}")
+        print_users_text(f"  {row['id']}: {phrases or '(no keyphrases)'}")
 
 
 def print_table(folder: Location, manifest: Manifest) -> None:
@@ -84,12 +87,48 @@ def print_evaluation(result: "Evaluation") -> None:
     Console().print(table)
 
 
-def _print_counts(folder: Location, counts: dict[str, int], unit: str, kept: str) -> None:
-    _print_users_text(f"{counts['read']:,} {unit} read, {kept}, {counts['rejected']:,} rejected. Output: {folder}")
+def print_index_run(attempt: Attempt) -> None:
+    summary, counts = attempt.summary, attempt.summary["counts"]
+    if counts["read"]:
+        kinds = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("new", "changed", "unchanged", "rejected"))
+        print(f"{counts['read']:,} documents read: {kinds}.")
     if counts["rejected"]:
-        for reject in islice(_rows(folder / REJECTS, "source", "reason"), _ROWS_SHOWN):
-            _print_users_text(f"  rejected {reject['source']}: {reject['reason']}")
-        _print_users_text(f"All rejects are listed in {folder / REJECTS}")
+        _print_rejects(attempt.log)
+    notes = {
+        "removed": "removed",
+        "rescored": "rescored",
+        "unreadable": "kept as they were, since they are now rejected",
+        "missing": "not in the input, and kept",
+    }
+    if done := [f"{counts[kind]:,} {note}" for kind, note in notes.items() if counts[kind]]:
+        print(f"Of the index's documents: {'; '.join(done)}.")
+    for change in summary["changed_settings"]:
+        print_users_text(f"Setting changed: {change}.")
+    state = "Published run" if summary["status"] == "published" else "Nothing to publish; still at run"
+    print_users_text(f"{state} {summary['run']}, with {counts['documents']:,} documents. Index: {summary['index']}")
+    if counts["outdated"]:
+        print(f"{counts['outdated']:,} rows were made with earlier statistics or models; --rescore updates them.")
+
+
+def print_search(found: Found) -> None:
+    print_users_text(f"{found.matches:,} documents have a keyphrase that matches '{found.query}'.")
+    for place, hit in enumerate(found.documents, 1):
+        title = f"  {shorten(hit.title, _TITLE_WIDTH, placeholder='...')}" if hit.title else ""
+        print_users_text(f"{place:3}. {hit.score:.2f}  {hit.id}  [{hit.phrase}]{title}")
+    if found.related:
+        print_users_text("Related: " + "; ".join(f"{other.phrase} ({other.documents:,})" for other in found.related))
+
+
+def _print_counts(folder: Location, counts: dict[str, int], unit: str, kept: str) -> None:
+    print_users_text(f"{counts['read']:,} {unit} read, {kept}, {counts['rejected']:,} rejected. Output: {folder}")
+    if counts["rejected"]:
+        _print_rejects(folder)
+
+
+def _print_rejects(folder: Location) -> None:
+    for reject in islice(_rows(folder / REJECTS, "source", "reason"), _ROWS_SHOWN):
+        print_users_text(f"  rejected {reject['source']}: {reject['reason']}")
+    print_users_text(f"All rejects are listed in {folder / REJECTS}")
 
 
 def _rows(folder: Location, *columns: str) -> Iterator[dict[str, Any]]:
@@ -99,8 +138,8 @@ def _rows(folder: Location, *columns: str) -> Iterator[dict[str, Any]]:
         )
 
 
-def _print_users_text(line: str) -> None:
+def print_users_text(line: str, file: TextIO | None = None) -> None:
     """Control characters in an id must not reach the terminal, and no character may fail a finished job."""
     encoding = Console().encoding
     line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
-    print(line.encode(encoding, "backslashreplace").decode(encoding))
+    print(line.encode(encoding, "backslashreplace").decode(encoding), file=file)

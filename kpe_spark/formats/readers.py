@@ -17,6 +17,7 @@ from kpe_spark.formats.web_pages import read_page
 from kpe_spark.formats.wikipedia import EXTRACTED, extracted_pages
 from kpe_spark.formats.xml_papers import read_paper
 
+UNKNOWN_TYPE = f"not of a type that kpe reads: {', '.join(FORMATS)}"
 MAX_PDF_BYTES = 1 << 30
 _PARQUET_ROWS = 256
 
@@ -46,7 +47,7 @@ def read_records(file: InputFile, columns: Columns, wanted: Callable[[str], bool
         elif file.format == EXTRACTED:
             records = extracted_pages(numbered_lines(file))
         else:
-            records = iter([(path, Unreadable(f"not of a type that kpe reads: {', '.join(FORMATS)}"))])
+            records = iter([(path, Unreadable(UNKNOWN_TYPE))])
         for source, record in records:
             yield source, record
     except READ_ERRORS as error:

@@ -1,1 +1,5 @@
-"""The Spark jobs. Only this package imports pyspark."""
+"""The Spark jobs. `read_index` is public; all else here is internal."""
+
+from kpe_spark.spark.index.current import read_index
+
+__all__ = ["read_index"]

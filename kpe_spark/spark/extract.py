@@ -13,6 +13,7 @@ from kpe_spark.manifest import Manifest, new_manifest
 from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
+from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches, stored
 from kpe_spark.spark.kept_columns import KeptColumns
 from kpe_spark.spark.rejects import accepted, reject_repeated_ids, write_rejects
@@ -74,6 +75,7 @@ def run_extract(
     keep_text: bool = False,
 ) -> Manifest:
     with output.staging() as staging:
+        require_executors(spark, staging.root, inputs)
         # Results and rejects are two writes. Storing the outcomes first keeps the extraction from running twice.
         begin_step(spark, "extracting keyphrases")
         text, kept = _TEXT if keep_text else (), KeptColumns.of(inputs)
@@ -84,7 +86,7 @@ def run_extract(
         found = reject_repeated_ids(found)
         counts = write_rejects(found, staging.folder, inputs.max_reject_rate)
         results = accepted(found).select(*RESULT_SCHEMA.names, *(field.name for field in text), *kept.restored(found))
-        written, warned = _write_results(results, staging.folder, file_format)
+        written, warned = write_results(results, staging.folder, file_format)
         if written != counts["written"]:
             raise KpeError(
                 f"{counts['written']:,} documents were extracted but {written:,} written; nothing is published."
@@ -97,7 +99,7 @@ def run_extract(
     return manifest
 
 
-def _write_results(results: DataFrame, folder: Location, file_format: str) -> tuple[int, int]:
+def write_results(results: DataFrame, folder: Location, file_format: str) -> tuple[int, int]:
     """The number of rows written, and of those with a warning."""
     seen = Observation()
     counted = results.observe(seen, F.count("*").alias("written"), F.count_if(F.size("warnings") > 0).alias("warned"))

@@ -1,11 +1,13 @@
 """Small helpers between Arrow, Spark and paths."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
 
 from kpe_spark.storage import Location
 
@@ -27,7 +29,16 @@ def literal_uri(location: Location) -> str:
     return location.prefix + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", location.path)
 
 
+def read_folders(spark: SparkSession, folders: Sequence[Location], schema: pa.Schema | StructType) -> DataFrame:
+    """Parquet that we wrote. Whatever the session's settings, a damaged or lost file fails the job."""
+    fields = schema if isinstance(schema, StructType) else from_arrow_schema(schema)
+    if not folders:
+        return spark.range(0).select(*(F.lit(None).cast(field.dataType).alias(field.name) for field in fields))
+    reader = spark.read.schema(fields).options(ignoreCorruptFiles=False, ignoreMissingFiles=False)
+    return reader.parquet(*map(literal_uri, folders))
+
+
 def stored(frame: DataFrame, scratch: Location) -> DataFrame:
     """`frame`, computed once and read back, for work that several steps need."""
     frame.write.parquet(scratch.uri)
-    return frame.sparkSession.read.schema(frame.schema).parquet(literal_uri(scratch))
+    return read_folders(frame.sparkSession, [scratch], frame.schema)

@@ -9,12 +9,14 @@ import pyarrow.parquet as pq
 from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
+from pyspark.sql.pandas.types import from_arrow_type
+from pyspark.sql.types import ArrayType, BooleanType, DataType, DoubleType, LongType, StringType
 
 from kpe_spark.formats.columns import named_like
 from kpe_spark.formats.files import READ_ERRORS, WHOLE_FILE_FORMATS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import Document
+from kpe_spark.spark.versions import arrow_type
 
 # The first type that all of a column's JSON texts fit. A double holds any whole number of 15 digits.
 _JSON_TYPES = {
@@ -24,6 +26,9 @@ _JSON_TYPES = {
     "boolean": r"^(true|false)$",
     "array<string>": r'^\[("([^"\\]++|\\.)*+"(, )?)*+\]$',
 }
+_SPARK_TYPES = dict(
+    zip(_JSON_TYPES, (StringType(), LongType(), DoubleType(), BooleanType(), ArrayType(StringType())), strict=True)
+)
 
 
 @dataclass(frozen=True)
@@ -77,15 +82,21 @@ def _agreed_type(schemas: list[pa.Schema | None], name: str) -> pa.DataType | No
             return None
         if (own := named_like(tuple(schema.names), name)) and (kind := schema.field(own).type) != pa.null():
             try:
-                found.add(to_arrow_type(from_arrow_type(kind, prefer_timestamp_ntz=True), timezone="UTC"))
+                found.add(arrow_type(from_arrow_type(kind, prefer_timestamp_ntz=True)))
             except PySparkException:  # Spark has no such type
                 return None
     return found.pop() if len(found) == 1 else None
 
 
-def _from_json(rows: DataFrame, text: Column) -> Column:
-    def parsed(kind: str) -> Column:
-        return F.from_json(F.concat(F.lit("["), text, F.lit("]")), f"array<{kind}>")[0]
-
+def fitting_types(rows: DataFrame, text: Column) -> list[str]:
+    """The types that all of a column's JSON texts fit."""
     fits = rows.select(*(F.bool_and(text.rlike(pattern)) for pattern in _JSON_TYPES.values())).head(1)[0]
-    return parsed(next((kind for kind, fit in zip(_JSON_TYPES, fits, strict=True) if fit), "string"))
+    return [kind for kind, fit in zip(_JSON_TYPES, fits, strict=True) if fit is not False]
+
+
+def best_type(fitting: Sequence[str]) -> DataType:
+    return _SPARK_TYPES[fitting[0] if fitting else "string"]
+
+
+def _from_json(rows: DataFrame, text: Column) -> Column:
+    return F.from_json(F.concat(F.lit("["), text, F.lit("]")), ArrayType(best_type(fitting_types(rows, text))))[0]

@@ -1,11 +1,16 @@
 """`_rejects/`, and the counts that show that nothing was lost."""
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
 from kpe_spark.errors import InputError
 from kpe_spark.output import REJECTS
 from kpe_spark.storage import Location
+
+_COLUMNS = ("source", "id", "reason")
+PLACE_IN_FILE = r", (?:line|row|item|byte) (\d+)"  # how the `source` of a record ends
 
 
 def accepted(rows: DataFrame) -> DataFrame:
@@ -14,8 +19,7 @@ def accepted(rows: DataFrame) -> DataFrame:
 
 def reject_repeated_ids(rows: DataFrame) -> DataFrame:
     """Of the rows that share an id, the first by file and place stands."""
-    place = r"^(.*?)(?:, (?:line|row|item|byte) (\d+))?$"
-    file, number = (F.regexp_extract("source", place, group) for group in (1, 2))
+    file, number = (F.regexp_extract("source", f"(?s)^(.*?)(?:{PLACE_IN_FILE})?$", group) for group in (1, 2))
     order = F.struct(file, F.col("source").rlike(r", byte \d+$"), F.lpad(number, 20, "0"))
     firsts = accepted(rows).groupBy("id").agg(F.count("*").alias("times"), F.min_by("source", order).alias("first"))
     repeated = firsts.where(F.col("times") > 1).select("id", "first")
@@ -30,7 +34,7 @@ def write_rejects(rows: DataFrame, folder: Location, max_rate: float) -> dict[st
     """Write the rows that have a `reason`, and count all. With too many, the job must not publish."""
     seen = Observation()
     counted = rows.observe(seen, F.count("*").alias("read"), F.count("reason").alias("rejected"))
-    rejects = counted.where(F.col("reason").isNotNull()).select("source", "id", "reason")
+    rejects = counted.where(F.col("reason").isNotNull()).select(*_COLUMNS)
     rejects.write.parquet((folder / REJECTS).uri)
 
     read, rejected = seen.get["read"], seen.get["rejected"]
@@ -43,3 +47,9 @@ def write_rejects(rows: DataFrame, folder: Location, max_rate: float) -> dict[st
             fault = f"{rejected:,} of {read:,} documents were rejected, which is above --max-reject-rate {max_rate:g}"
         raise InputError(f"{fault}. At {source}: {reason}.")
     return {"read": read, "written": read - rejected, "rejected": rejected}
+
+
+def write_no_rejects(folder: Location) -> None:
+    (folder / REJECTS).make_folder()
+    empty = pa.schema([(name, pa.string()) for name in _COLUMNS]).empty_table()
+    pq.write_table(empty, (folder / REJECTS / "none.parquet").path, filesystem=folder.filesystem)

@@ -1,5 +1,6 @@
 """The Spark session of a command."""
 
+import math
 import os
 import re
 import shutil
@@ -14,14 +15,13 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from kpe_spark.errors import KpeError
+from kpe_spark.spark.executors import advice_on
+from kpe_spark.spark.versions import ARROW_BATCH_LIMIT, NEWEST_JAVA, OLDEST_JAVA
 
-_OLDEST_JAVA = 17
-_INSTALL_JAVA = f"Install Java {_OLDEST_JAVA} or newer (apt install default-jre-headless, or brew install openjdk@17)"
+_INSTALL_JAVA = "Install Java 17 (apt install openjdk-17-jre-headless, or brew install openjdk@17)"
 
-# Spark's own defaults suit short rows; whole documents in batches of thousands exhaust a small heap.
-_FOR_DOCUMENTS = {
+_FOR_DOCUMENTS = ARROW_BATCH_LIMIT | {
     "spark.sql.parquet.columnarReaderBatchSize": "256",
-    "spark.sql.execution.arrow.maxBytesPerBatch": str(16 << 20),
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",  # for kept columns; the default loses the zone
 }
 _ON_ONE_MACHINE = {"spark.driver.memory": "4g", "spark.ui.enabled": "false"}
@@ -35,7 +35,7 @@ def require_java() -> None:
         raise KpeError(f"Spark needs Java, and there is none {where}. {_INSTALL_JAVA}.")
     printed = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
     version = re.search(r'version "(?:1\.)?(\d+)', printed)
-    if not version or int(version[1]) < _OLDEST_JAVA:
+    if not version or not OLDEST_JAVA <= int(version[1]) <= (NEWEST_JAVA or math.inf):
         raise KpeError(f"{java} is {f'Java {version[1]}' if version else 'not a working Java'}. {_INSTALL_JAVA}.")
 
 
@@ -78,6 +78,8 @@ def session(name: str, master: str | None, verbose: bool) -> Iterator[SparkSessi
             raise
         if "JAVA_GATEWAY_EXITED" in str(error):
             raise KpeError("Spark did not start. Check --master and Spark's settings; --verbose shows why.") from error
+        if advice := advice_on(str(error)):
+            raise KpeError(advice) from error
         raise KpeError(f"Spark failed: {cause_of(error)} (--verbose shows its log)") from error
 
 

@@ -29,6 +29,7 @@ from kpe_spark.formats.records import (
 )
 from kpe_spark.spark.frames import literal_uri, map_batches
 from kpe_spark.spark.kept_columns import NONE_KEPT, KeptColumns
+from kpe_spark.spark.versions import is_valid_utf8, make_valid_utf8
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 _FILE_COST = 16 << 10  # opening a file is about as much work as this many bytes
@@ -59,8 +60,7 @@ def read_inputs(
         by_layout[_parquet_layout(file, inputs.columns)].append(file)
 
     total = sum(file.text_bytes + _FILE_COST for file in inputs.files)
-    busy = min(4 * spark.sparkContext.defaultParallelism, math.ceil(total / _SMALLEST_TASK))
-    wanted = max(busy, math.ceil(total / SPLIT_BYTES))
+    wanted = task_count(spark, total)
     task_bytes = math.ceil(total / wanted)
 
     tasks = _tasks(by_layout.pop(None, []), inputs.columns, task_bytes)
@@ -73,6 +73,12 @@ def read_inputs(
     if partitions or (spread and max(piece.text_bytes for piece in pieces) > 1.5 * task_bytes):
         return documents.repartition(partitions or wanted)
     return documents
+
+
+def task_count(spark: SparkSession, text_bytes: int) -> int:
+    """Enough to keep every core busy, with none too large or too small."""
+    busy = min(4 * spark.sparkContext.defaultParallelism, math.ceil(text_bytes / _SMALLEST_TASK))
+    return max(busy, math.ceil(text_bytes / SPLIT_BYTES), 1)
 
 
 def _tasks(files: list[InputFile], columns: Columns, task_bytes: int) -> list[list[InputFile]]:
@@ -147,7 +153,7 @@ def _read_parquet(spark: SparkSession, files: list[InputFile], layout: _Layout) 
         content = F.concat(F.coalesce(title, F.lit("")), F.lit("\n"), F.coalesce(text, F.lit("")))
         id = F.substring(F.sha2(content, 256), 1, DERIVED_ID_LENGTH)
     both = F.concat_ws("", title, text)
-    valid = F.is_valid_utf8(id) & F.is_valid_utf8(F.concat_ws(" ", title, text))
+    valid = is_valid_utf8(id) & is_valid_utf8(F.concat_ws(" ", title, text))
     reason = (
         F.when(id.isNull() | (id == ""), NULL_ID)
         .when(~valid, NOT_UTF8)
@@ -157,7 +163,7 @@ def _read_parquet(spark: SparkSession, files: list[InputFile], layout: _Layout) 
     path = F.url_decode(F.replace(F.regexp_replace("_metadata.file_path", "^file:/+", "/"), F.lit("+"), F.lit("%2B")))
     checked = rows.select(
         F.concat(path, F.lit(", row "), F.col("_metadata.row_index") + 1).alias("source"),
-        F.make_valid_utf8(id).alias("id"),
+        make_valid_utf8(id).alias("id"),
         title.alias("title"),
         text.alias("text"),
         reason.alias("reason"),

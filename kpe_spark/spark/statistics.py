@@ -12,6 +12,7 @@ from kpe_spark.formats.count_files import summed_counts
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.manifest import Manifest, new_manifest
 from kpe_spark.output import Output
+from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.sources import read_inputs
@@ -25,12 +26,15 @@ def ngram_counts(documents: DataFrame, max_words: int) -> DataFrame:
 
     Each batch is counted in Python, and Spark's partial aggregation sums a partition's batches before the shuffle.
     """
+    return summed(batch_counts(documents, max_words))
 
+
+def batch_counts(documents: DataFrame, max_words: int) -> DataFrame:
     def count(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         for _, titles, texts in text_batches(batch):
             yield count_ngrams(analyse(titles, texts), max_words)
 
-    return _summed(map_batches(documents.select("title", "text"), count, NGRAM_SCHEMA))
+    return map_batches(documents.select("title", "text"), count, NGRAM_SCHEMA)
 
 
 def listed_counts(lines: DataFrame, max_words: int) -> DataFrame:
@@ -39,10 +43,10 @@ def listed_counts(lines: DataFrame, max_words: int) -> DataFrame:
     def key(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         yield key_listed_ngrams(summed_counts(batch["title"].to_pylist()), max_words)
 
-    return _summed(map_batches(lines.select("title"), key, NGRAM_SCHEMA))
+    return summed(map_batches(lines.select("title"), key, NGRAM_SCHEMA))
 
 
-def _summed(partial: DataFrame) -> DataFrame:
+def summed(partial: DataFrame) -> DataFrame:
     totals = partial.groupBy("ngram").agg(F.sum("df").alias("df"), F.sum("tf").alias("tf"))
     return totals.select("ngram", F.size(F.split("ngram", " ")).alias("n"), "df", "tf")
 
@@ -52,6 +56,7 @@ def run_build_table(
 ) -> Manifest:
     kind = {"titles": "titles", "counts": NGRAM_COUNTS}.get(inputs.columns.content, "idf")
     with output.staging() as staging:
+        require_executors(spark, staging.root, inputs)
         begin_step(spark, "checking the input")
         counts = write_rejects(read_inputs(spark, inputs, spread=False), staging.folder, inputs.max_reject_rate)
 

@@ -23,6 +23,7 @@ from kpe_spark.methods.ranker.held_out import train_and_compare
 from kpe_spark.methods.ranker.model import RankerModel
 from kpe_spark.methods.training import Learner, gold_keys, make_examples, require_both_classes
 from kpe_spark.output import Output
+from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
@@ -81,6 +82,7 @@ def run_train(
     partitions: int | None = None,
 ) -> Manifest:
     with output.staging() as staging:
+        require_executors(spark, staging.root, inputs)
         begin_step(spark, "reading labels")
         unspread = read_inputs(spark, inputs, spread=False)
         counts = write_rejects(unspread, staging.folder, inputs.max_reject_rate)

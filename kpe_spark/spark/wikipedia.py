@@ -22,6 +22,7 @@ from kpe_spark.formats.wikipedia import DUMP
 from kpe_spark.manifest import Manifest, fingerprint, new_manifest
 from kpe_spark.output import Output
 from kpe_spark.spark.dumps import read_dump, stored_whole
+from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches, stored
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
@@ -114,6 +115,7 @@ def run_build_wikipedia(
     spark: SparkSession, inputs: Inputs, output: Output, pruning: Pruning, partitions: int | None = None
 ) -> Manifest:
     with output.staging() as staging:
+        require_executors(spark, staging.root, inputs)
         folder, scratch = staging.folder, staging.scratch
         begin_step(spark, "reading articles")
         articles, counts = _read_articles(spark, inputs, folder, scratch / "read")

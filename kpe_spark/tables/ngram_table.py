@@ -1,7 +1,7 @@
 """Tables from `build-idf` and `build-titles`, loaded for look-up."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,6 +18,8 @@ from kpe_spark.text.keys import hash_texts
 
 NGRAM_COUNTS = "ngram-counts"
 KINDS = ("idf", "titles", NGRAM_COUNTS)
+MIN_COUNT = 2  # by default
+MOST_WORDS = 8  # that an n-gram may be allowed
 
 
 @dataclass(frozen=True)
@@ -40,26 +42,28 @@ class NgramTable:
 
 
 def parquet_batches(folder: Location, columns: Sequence[str], size: int = 65_536) -> Iterator[pa.RecordBatch]:
-    for entry in folder.entries():
-        if entry.path.endswith(".parquet"):
-            with folder.at(entry.path).open() as file:
-                for rows in pq.ParquetFile(file).iter_batches(size, columns=columns):
-                    yield rows.select(columns)
+    for entry in folder.parquet_files():
+        with folder.at(entry.path).open() as file:
+            for rows in pq.ParquetFile(file).iter_batches(size, columns=columns):
+                yield rows.select(columns)
 
 
 def load_table(folder: Location, manifest: Manifest | None = None) -> NgramTable:
-    manifest = manifest or read_manifest(folder, KINDS)
+    return table_of_rows(parquet_batches(folder, ["ngram", "df"]), manifest or read_manifest(folder, KINDS), folder)
+
+
+def table_of_rows(batches: Iterable[pa.RecordBatch], manifest: Manifest, stored_in: object) -> NgramTable:
     hashes, counts = [np.empty(0, np.uint64)], [np.empty(0, np.float32)]
     try:
-        for rows in parquet_batches(folder, ["ngram", "df"]):
+        for rows in batches:
             hashes.append(hash_texts(rows["ngram"].to_pylist()))
             counts.append(rows["df"].to_numpy().astype(np.float32))
         table = NgramTable.of(manifest, Lookup.of(np.concatenate(hashes), np.concatenate(counts)))
         expected = manifest["counts"]["ngrams"]
     except (pa.ArrowException, OSError, KeyError) as error:
-        raise InputError(f"The table in {folder} is damaged: {error!r}") from error
+        raise InputError(f"The table in {stored_in} is damaged: {error!r}") from error
     if len(table.df) != expected:
-        raise InputError(f"The table in {folder} is incomplete: it has {len(table.df):,} of {expected:,} n-grams.")
+        raise InputError(f"The table in {stored_in} is incomplete: it has {len(table.df):,} of {expected:,} n-grams.")
     return table
 
 

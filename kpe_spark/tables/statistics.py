@@ -8,6 +8,7 @@ import numpy as np
 
 from kpe_spark.arrays import Array
 from kpe_spark.errors import SettingsError
+from kpe_spark.index.store import Store
 from kpe_spark.manifest import read_manifest
 from kpe_spark.storage import Location, PathLike
 from kpe_spark.tables.ngram_table import KINDS, NGRAM_COUNTS, NgramTable, bundled_table, load_table
@@ -26,6 +27,8 @@ class Statistics:
     def load(cls, folders: Iterable[PathLike]) -> "Statistics":
         own: dict[str, NgramTable | WikipediaFolder] = {}
         for folder in map(Location.of, folders):
+            if (index := Store(folder)).exists():
+                folder = index.require_current().table
             manifest = read_manifest(folder, (*KINDS, WIKIPEDIA))
             if (kind := manifest["kind"]) in own:
                 raise SettingsError(f"Two '{kind}' tables were given; a run takes at most one of each kind.")

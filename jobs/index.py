@@ -1,0 +1,8 @@
+"""`kpe index` for spark-submit, with the same flags."""
+
+import sys
+
+from kpe_spark.cli import main
+
+if __name__ == "__main__":
+    main(["index", *sys.argv[1:]])

@@ -1,0 +1,167 @@
+"""The commands that turn an input into one output."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from kpe_spark.candidates.spans import MAX_WORDS
+from kpe_spark.cli import options, summaries
+from kpe_spark.cli.flags import Extraction, Job, Reading
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.methods.catalogue import TRAINABLE, to_train
+from kpe_spark.output import Output
+from kpe_spark.tables.ngram_table import MIN_COUNT
+from kpe_spark.tables.statistics import Statistics
+from kpe_spark.tables.wikipedia import Pruning
+
+
+def extract(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    *,
+    extraction: Extraction,
+    file_format: options.Format = options.FileFormat.parquet,
+    keep_text: options.KeepText = False,
+    keep_columns: options.KeepColumns = None,
+    reading: Reading,
+    overwrite: options.Overwrite = False,
+    job: Job,
+) -> None:
+    """Find the keyphrases of each document."""
+    destination = Output.checked(output, overwrite, [*paths, *extraction.folders])
+    columns = options.with_kept(reading.columns, keep_columns, keep_text)
+    inputs = job.limited(reading.documents(paths, destination.target, columns))
+    pipeline = extraction.pipeline(reading.encoding)
+    from kpe_spark.spark.extract import run_extract
+
+    with job.spark("extract") as spark:
+        manifest = run_extract(spark, inputs, destination, pipeline, file_format.value, job.partitions, keep_text)
+    summaries.print_extraction(destination.target, manifest)
+
+
+def build_idf(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    *,
+    min_count: options.MinCount = MIN_COUNT,
+    max_words: options.MaxWords = MAX_WORDS,
+    input_kind: Annotated[
+        options.InputKind, Option(help="Documents, or n-gram count files in the Web 1T or Google Books layout.")
+    ] = options.InputKind.auto,
+    reading: Reading,
+    overwrite: options.Overwrite = False,
+    job: Job,
+) -> None:
+    """Count the document and term frequencies of a collection's n-grams, or take them from count files."""
+    destination = Output.checked(output, overwrite, paths)
+    inputs = Inputs.of_counts(paths, destination.target, reading.encoding)
+    if input_kind == "documents" or (input_kind == "auto" and not inputs.are_counts()):
+        inputs = reading.documents(paths, destination.target)
+    from kpe_spark.spark.statistics import run_build_table
+
+    with job.spark("build-idf") as spark:
+        manifest = run_build_table(spark, job.limited(inputs), destination, min_count, max_words, job.partitions)
+    summaries.print_table(destination.target, manifest)
+
+
+def build_titles(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    *,
+    min_count: options.MinCount = MIN_COUNT,
+    max_words: options.MaxWords = MAX_WORDS,
+    title_column: options.TitleColumn = None,
+    encoding: options.Encoding = "utf-8",
+    overwrite: options.Overwrite = False,
+    job: Job,
+) -> None:
+    """Count the n-grams of titles: a column of records, or each line of a .txt file."""
+    destination = Output.checked(output, overwrite, paths)
+    inputs = Inputs.find(paths, Columns(title=title_column, content="titles"), destination.target, encoding)
+    from kpe_spark.spark.statistics import run_build_table
+
+    with job.spark("build-titles") as spark:
+        manifest = run_build_table(spark, job.limited(inputs), destination, min_count, max_words, job.partitions)
+    summaries.print_table(destination.target, manifest)
+
+
+def build_wikipedia(
+    paths: Annotated[
+        list[str], Argument(metavar="INPUT...", help="MediaWiki dumps, WikiExtractor's files, or any documents.")
+    ],
+    output: options.OutputFolder,
+    *,
+    min_count: Annotated[
+        int, Option(min=1, metavar="N", help="Leave out terms, and adjacent pairs, that fewer articles hold.")
+    ] = Pruning.min_count,
+    max_concepts: Annotated[
+        int, Option(min=0, max=2**31 - 1, metavar="N", help="Sample longer concept vectors down to this; 0 keeps all.")
+    ] = Pruning.max_concepts,
+    frequent_rate: Annotated[
+        float, Option(min=1e-6, metavar="RATE", help="A word is frequent above this many in a million terms.")
+    ] = Pruning.frequent_rate,
+    reading: Reading,
+    overwrite: options.Overwrite = False,
+    job: Job,
+) -> None:
+    """Build concept vectors, PMI and NGD tables and the frequent-word list, for the method exemplar."""
+    destination = Output.checked(output, overwrite, paths)
+    inputs = Inputs.of_articles(paths, reading.columns, destination.target, reading.encoding)
+    pruning = Pruning(min_count, max_concepts, frequent_rate)
+    from kpe_spark.spark.wikipedia import run_build_wikipedia
+
+    with job.spark("build-wikipedia") as spark:
+        manifest = run_build_wikipedia(spark, job.limited(inputs), destination, pruning, job.partitions)
+    summaries.print_wikipedia(destination.target, manifest)
+
+
+def train(
+    paths: options.Paths,
+    output: options.OutputFolder,
+    *,
+    method: Annotated[
+        str | None, Option(metavar="NAME", help=f"One of {', '.join(TRAINABLE)}.", show_default="ranker")
+    ] = None,
+    style: options.Style = None,
+    model: Annotated[
+        str | None, Option(metavar="DIR", help="A ranker from train, to start from.", show_default="the style's")
+    ] = None,
+    from_scratch: Annotated[bool, Option("--from-scratch", help="Start from no model.")] = False,
+    tables: options.Tables = None,
+    reading: Reading,
+    overwrite: options.Overwrite = False,
+    job: Job,
+    rules: options.Rules = None,
+    features: options.Features = None,
+    classifier: options.Classifier = None,
+) -> None:
+    """Train a model on documents that have a keyphrases column."""
+    settings = {"rules": rules, "features": features, "classifier": classifier}
+    trained = to_train(method, settings, style, model, from_scratch)
+    destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
+    inputs = job.limited(reading.labelled(paths, destination.target))
+    statistics = Statistics.load(tables or []).read_by(trained.method, trained.table_kinds)
+    from kpe_spark.spark.train import run_train
+
+    with job.spark("train") as spark:
+        manifest = run_train(spark, inputs, destination, statistics, trained, job.partitions)
+    summaries.print_model(destination.target, manifest)
+
+
+def evaluate(
+    predictions: Annotated[str, Argument(metavar="PREDICTIONS", help="An output of extract, or any such rows.")],
+    gold: Annotated[list[str], Option(metavar="INPUT", help="Documents with a keyphrases column; repeatable.")],
+    reading: Reading,
+    as_json: options.Json = False,
+) -> None:
+    """Score keyphrases against gold phrases: precision, recall and F1. Needs no Java."""
+    from kpe_spark.evaluation import evaluate_files
+
+    result = evaluate_files(predictions, reading.labelled(gold, None))
+    if as_json:
+        print(json.dumps(asdict(result), indent=2))
+    else:
+        summaries.print_evaluation(result)

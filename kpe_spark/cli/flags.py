@@ -1,0 +1,107 @@
+"""The groups of flags that several commands take, and what each group loads or starts."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from kpe_spark.cli import options
+from kpe_spark.extractor import MethodSettings
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.methods.catalogue import METHODS
+from kpe_spark.pipeline import Pipeline
+from kpe_spark.storage import Location
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+
+@dataclass(frozen=True)
+class Extraction:
+    method: Annotated[
+        str | None, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.", show_default="the model's, or ranker")
+    ] = None
+    top_k: Annotated[
+        str, Option(metavar="N|auto", help="The most phrases for a document, or the method's own cut.")
+    ] = "10"
+    min_score: options.MinScore = None
+    style: options.Style = None
+    tables: options.Tables = None
+    model: Annotated[str | None, Option(metavar="DIR", help="A folder from train.", show_default="bundled")] = None
+    stop_words: options.StopWords = None
+    stop_phrases: options.StopPhrases = None
+    rules: options.Rules = None
+    features: options.Features = None
+    classifier: options.Classifier = None
+    relatedness: options.Relatedness = None
+    window: options.Window = None
+    sigma: options.Sigma = None
+    clustering: options.Clustering = None
+    cluster_share: options.ClusterShare = None
+    preference: options.Preference = None
+    cluster_units: options.ClusterUnits = None
+    frequent_words: options.FrequentWords = None
+    seed: options.Seed = None
+
+    @property
+    def folders(self) -> list[str]:
+        return [*(self.tables or []), *([self.model] if self.model else [])]
+
+    def pipeline(self, encoding: str) -> Pipeline:
+        return Pipeline.load(
+            self.method,
+            int(self.top_k) if self.top_k.isdecimal() else self.top_k,
+            self.tables or [],
+            self.model,
+            options.listed_words(self.stop_words, encoding),
+            options.listed_words(self.stop_phrases, encoding),
+            self.style,
+            self.min_score,
+            **{name: getattr(self, name) for name in MethodSettings.__annotations__},
+        )
+
+
+@dataclass(frozen=True)
+class Reading:
+    id_column: options.IdColumn = None
+    title_column: options.TitleColumn = None
+    text_column: options.TextColumn = None
+    encoding: options.Encoding = "utf-8"
+
+    @property
+    def columns(self) -> Columns:
+        return Columns(self.id_column, self.title_column, self.text_column)
+
+    def documents(self, paths: Sequence[str], output: Location | None, columns: Columns | None = None) -> Inputs:
+        return Inputs.find(paths, columns or self.columns, output, self.encoding)
+
+    def labelled(self, paths: Sequence[str], output: Location | None) -> Inputs:
+        return self.documents(paths, output, replace(self.columns, content="labelled"))
+
+
+@dataclass(frozen=True)
+class Cluster:
+    master: options.Master = None
+    verbose: options.Verbose = False
+
+    @contextmanager
+    def spark(self, name: str) -> Iterator["SparkSession"]:
+        from kpe_spark.cli.progress import show_progress
+        from kpe_spark.spark.session import session
+
+        with session(name, self.master, self.verbose) as spark, show_progress(spark.sparkContext, name):
+            yield spark
+
+
+@dataclass(frozen=True)
+class Job(Cluster):
+    """Of a command that takes documents through Spark."""
+
+    partitions: options.Partitions = None
+    max_reject_rate: options.MaxRejectRate = 1.0
+
+    def limited(self, inputs: Inputs) -> Inputs:
+        return replace(inputs, max_reject_rate=self.max_reject_rate)

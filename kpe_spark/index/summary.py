@@ -1,0 +1,82 @@
+"""The JSON summary that every attempt leaves for the scheduler, whether or not it publishes a run."""
+
+import re
+import time
+import uuid
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from kpe_spark.errors import KpeError, OutputError
+from kpe_spark.index.store import LOGS, SUMMARY, Store
+from kpe_spark.manifest import as_json
+from kpe_spark.storage import Location
+
+SUMMARY_VERSION = 1
+_LOGS_KEPT = 30
+_LOG_NAME = re.compile(r"\d{8}T\d{6}\.\d{6}Z-[0-9a-f]{8}")
+
+
+@dataclass
+class Attempt:
+    log: Location  # a folder for its summary and its rejects
+    summary: dict[str, Any]
+    warnings: list[str] = field(default_factory=list)
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+        warnings.warn(message, stacklevel=2)
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@contextmanager
+def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attempt]:
+    """The status is `running` from the start, so that after `kill -9` no scheduler reads an earlier success."""
+    began, name = time.monotonic(), f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:8]}"
+    fields = {"format_version": SUMMARY_VERSION, "status": "running", "index": str(store.root), "started": timestamp()}
+    attempt = Attempt(store.root / LOGS / name, fields)
+    files = [copy_to] if copy_to else []
+    try:
+        try:
+            store.create()
+            files += [store.root / SUMMARY, attempt.log / SUMMARY]
+            for old in list(filter(_LOG_NAME.fullmatch, (store.root / LOGS).names()))[: 1 - _LOGS_KEPT]:
+                (store.root / LOGS / old).remove()
+            for file in files:
+                _replace(file, attempt.summary)
+            yield attempt
+        except OSError as error:
+            raise OutputError(f"Cannot update {store.root}: {error}") from error
+    except BaseException as error:
+        cause = str(error) if isinstance(error, KpeError) else repr(error)
+        if attempt.summary["status"] == "running":
+            attempt.summary |= {"status": "failed", "error": cause if isinstance(error, Exception) else "stopped"}
+        raise
+    finally:
+        attempt.summary |= {"seconds": round(time.monotonic() - began, 1), "warnings": attempt.warnings}
+        for file in files:
+            try:
+                _replace(file, attempt.summary)
+            except OSError as error:  # on a full disk, no summary is better than an earlier one
+                with suppress(OSError):
+                    file.remove()
+                if attempt.summary["status"] != "failed":
+                    warnings.warn(f"Cannot write the summary {file}: {error}", stacklevel=2)
+
+
+def _replace(file: Location, summary: dict[str, Any]) -> None:
+    """So that a reader never sees half of it."""
+    draft = file.parent / f".{file.name}.{uuid.uuid4().hex[:8]}"
+    try:
+        if not file.parent.exists():
+            file.parent.make_folder()
+        draft.write_bytes(as_json(summary))
+        draft.move_to(file)
+    finally:
+        draft.remove()

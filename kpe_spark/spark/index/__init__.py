@@ -1,0 +1,1 @@
+"""The jobs that update and export an index."""
