@@ -100,7 +100,7 @@ def compare_results(cluster: Cluster, scratch: Path, archive: Path) -> int:
     steps = ("cluster-index/runs/*/counts", "cluster-index/runs/*/documents")
     compare("`index`, first run", index, "index", first, "--partitions", 16, "--index", kill_in=steps)
     compare("`index`, with papers added", index, "index", first, second, "--index")
-    compare("`KeyphraseEstimator`", pipeline, "ml", second)
+    compare("`KeyphraseEstimator`", pipeline, "ml", first)
     return total
 
 
@@ -133,8 +133,8 @@ def main() -> None:
             subprocess.run(
                 [ROOT / "scripts" / "pack", archive], env=os.environ | {"PYTHON": sys.executable}, check=True
             )
-        differences = compare_results(cluster, scratch, archive)
         show_errors(cluster, scratch, archive)
+        differences = compare_results(cluster, scratch, archive)
     raise SystemExit(differences > 0)
 
 
