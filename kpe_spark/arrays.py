@@ -51,33 +51,62 @@ def group_sums(values: Array, offsets: Array) -> Array:
     return np.diff(offsets_of(values)[offsets])
 
 
+def maxima(values: Array, offsets: Array) -> Array:
+    """The largest value of each list, or zero."""
+    found, filled = np.zeros(len(offsets) - 1, values.dtype), offsets[1:] > offsets[:-1]
+    found[filled] = np.maximum.reduceat(values, offsets[:-1][filled])
+    return found
+
+
 def group_maxima(values: Array, offsets: Array) -> Array:
     """For each item, the largest value in its list."""
-    lengths = np.diff(offsets)
-    filled = lengths > 0
-    return np.repeat(np.maximum.reduceat(values, offsets[:-1][filled]), lengths[filled])
+    return np.repeat(maxima(values, offsets), np.diff(offsets))
+
+
+def best_of_each(
+    values: Array, offsets: Array, most: int, floor: float = -np.inf, fewest: int = 0
+) -> tuple[Array, Array]:
+    """The indices of each list's greatest values, greatest and then earliest first; and their offsets.
+
+    Past the `fewest`, only values above `floor` are taken. For a small `most`.
+    """
+    best = np.empty(int(np.minimum(np.diff(offsets), most).sum()), np.int64)
+    best_offsets = np.zeros(len(offsets), np.int64)
+    _best_of_each(values, offsets, floor, fewest, np.empty(most + 1), best, best_offsets)
+    return best[: best_offsets[-1]], best_offsets
+
+
+@kernel
+def _best_of_each(
+    values: Array, offsets: Array, floor: float, fewest: int, kept: Array, best: Array, best_offsets: Array
+) -> None:
+    most = len(kept) - 1
+    for group in range(len(offsets) - 1):
+        begin, end, start = offsets[group], offsets[group + 1], best_offsets[group]
+        above = 0
+        for index in range(begin, end):
+            above += values[index] > floor
+        room = min(most, max(above, fewest))
+        bar, size = floor if above >= room else -np.inf, 0
+        for index in range(begin, end if room else begin):
+            value = values[index]
+            if value > bar:
+                rank = size - (size == room)
+                while rank > 0 and value > kept[rank - 1]:
+                    kept[rank], best[start + rank] = kept[rank - 1], best[start + rank - 1]
+                    rank -= 1
+                kept[rank], best[start + rank] = value, index
+                size += size < room
+                bar = kept[size - 1] if size == room else bar
+        best_offsets[group + 1] = start + size
 
 
 def kth_greatest(values: Array, offsets: Array, k: int) -> Array:
     """Of each list; minus infinity for one that is shorter. For a small `k`."""
-    found = np.empty(len(offsets) - 1)
-    _kth_greatest(values, offsets, np.empty(k), found)
+    best, best_offsets = best_of_each(values, offsets, k)
+    found, full = np.full(len(offsets) - 1, -np.inf), np.diff(best_offsets) == k
+    found[full] = values[best[best_offsets[1:][full] - 1]]
     return found
-
-
-@kernel
-def _kth_greatest(values: Array, offsets: Array, best: Array, found: Array) -> None:
-    for group in range(len(offsets) - 1):
-        for rank in range(len(best)):
-            best[rank] = -np.inf
-        for index in range(offsets[group], offsets[group + 1]):
-            rank = len(best) - 1
-            if values[index] > best[rank]:
-                while rank > 0 and values[index] > best[rank - 1]:
-                    best[rank] = best[rank - 1]
-                    rank -= 1
-                best[rank] = values[index]
-        found[group] = best[len(best) - 1]
 
 
 def batches(sizes: Iterable[int], limit: int) -> Iterator[slice]:

@@ -1,4 +1,4 @@
-"""The decorator that compiles a loop with numba and keeps the machine code between runs."""
+"""The decorators that compile loops with numba, and keep the machine code between runs."""
 
 import hashlib
 import os
@@ -9,24 +9,43 @@ from importlib.resources.abc import Traversable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_COMPILED_SOURCES = ("arrays.py", "compiled.py", "lookup.py", "text", "candidates", "tables", "features", "methods")
+_COMPILED_SOURCES = (
+    "arrays.py",
+    "compiled.py",
+    "lanes.py",
+    "lookup.py",
+    "text",
+    "candidates",
+    "tables",
+    "features",
+    "methods",
+)
+
+
+# No fastmath: reordered arithmetic would let a score depend on its place in a batch.
+# No runtime: kernels allocate nothing, and counting references to arrays would cost more than most helpers do.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on first use. Kernels fill arrays that their callers allocate, which compiles faster."""
-    # No fastmath: reordered arithmetic would let a score depend on its place in a batch.
-    options = {"nogil": True, "error_model": "numpy"}
+    """Compile `function` on first use. It fills arrays that its caller allocates."""
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder()
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except (RuntimeError, OSError):  # no folder is writable, so each process compiles for itself
-        return cast(Function, numba.njit(**options)(function))
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = users_folder
+
+
+def helper(function: Function) -> Function:
+    """A function for kernels to call, which compiles faster than one of them. From Python it runs as written."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 @cache

@@ -42,7 +42,8 @@ class Lookup:
         found = np.zeros(len(hashes), np.float32)
         shift = np.uint64(65 - (len(self.buckets) - 1).bit_length())
         arrays = (read_only(array) for array in (self.hashes, self.counts, self.buckets))
-        _look_up(hashes & _mask(self.hash_bits), shift, found, *arrays)
+        if len(self):
+            _look_up(read_only(np.ascontiguousarray(hashes)), _mask(self.hash_bits), shift, found, *arrays)
         return found
 
     def plus(self, hashes: Array, counts: Array) -> "Lookup":
@@ -66,9 +67,17 @@ def _mask(bits: int) -> np.uint64:
 
 
 @kernel
-def _look_up(wanted: Array, shift: np.uint64, found: Array, hashes: Array, counts: Array, buckets: Array) -> None:
-    for index in range(len(wanted)):
-        bucket = np.int64(wanted[index] >> shift)
-        for entry in range(buckets[bucket], buckets[bucket + 1]):
-            if hashes[entry] == wanted[index]:
-                found[index] = counts[entry]
+def _look_up(
+    keys: Array, mask: np.uint64, shift: np.uint64, found: Array, hashes: Array, counts: Array, buckets: Array
+) -> None:
+    """The first steps take no branch, so that the processor can wait on memory for many keys at once."""
+    one, last = np.uint64(1), np.uint64(len(hashes) - 1)
+    for index in range(len(keys)):
+        wanted = keys[index] & mask
+        entry = min(np.uint64(buckets[wanted >> shift]), last)
+        for _ in range(3):
+            following = min(entry + one, last)
+            entry += np.uint64(hashes[following] <= wanted) * (following - entry)
+        while entry < last and hashes[entry + one] <= wanted:
+            entry += one
+        found[index] = counts[entry] * np.float32(hashes[entry] == wanted)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from experiments import LabelledSet, Outcome
+from kpe_spark.features.rarity import rarity
 from measure_quality import SETS, tools
 from shared_data import data_path, labelled, labelled_documents, labelled_path, print_row
 from train_rankers import news_folds, phrases_sources, tags_sources, trained, untrained_phrases
@@ -23,7 +24,6 @@ from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts, familiarity
 from kpe_spark.features.genre import genre
 from kpe_spark.features.matrix import names_of, no_documents
-from kpe_spark.features.rarity import rarity
 from kpe_spark.features.second_pass.meaning import meaning
 from kpe_spark.features.second_pass.record import record_names
 from kpe_spark.features.second_pass.rivals import rivals

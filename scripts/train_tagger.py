@@ -5,13 +5,14 @@ import random
 import numba
 import numpy as np
 from shared_data import BUNDLED
+from tagger_features import FEATURE_COUNT, best_tag, feature_rows
 from treebanks import Corpus, Sentence, read_treebank
 from word_classes import cluster_words
 
 from kpe_spark.arrays import Array
 from kpe_spark.lookup import Lookup
 from kpe_spark.text.english.lexicon import STOP_WORDS
-from kpe_spark.text.tagger import FEATURE_COUNT, ROW_BITS, TAG_COUNT, Tagger, best_tag, feature_rows, word_attributes
+from kpe_spark.text.tagger import ROW_BITS, TAG_COUNT, Tagger, word_attributes
 
 GUM_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
 TRAINING = ("en_ewt-train", "craft-train", *(f"gum-{genre}" for genre in GUM_GENRES))

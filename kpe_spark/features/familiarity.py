@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.features.context import Columns, Context, log1p
+from kpe_spark.features.groups import log1p
 from kpe_spark.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 from kpe_spark.text.words import is_member
@@ -55,26 +55,17 @@ class KeyphraseCounts:
     # In training, each document's own entries are taken out, or the model would trust counts that the answer made.
     own: DocumentKeys | None = None
 
-    def get(self, key_hash: Array, document: Array) -> Array:
+    def get(self, key_hash: Array, document: Array | None) -> Array:
         count = self.counts[key_hash]
-        if self.own is None:
+        if self.own is None or document is None:
             return count
         count -= self.own.has(key_hash, document)
         return np.where(count >= MIN_COUNT, count, np.float32(0))
 
+    def of_words(self, key_hash: Array, key_shift: Array, document: Array | None = None) -> Array:
+        """The log of how often each word is inside a keyphrase, opens one and ends one: a row for each."""
+        prefixes = hash_texts([INSIDE, OPENING, ENDING])
+        return log1p(np.stack([self.get(prefix * key_shift + key_hash, document) for prefix in prefixes]))
+
     def less_own(self, keyphrase_keys: list[set[str]]) -> "KeyphraseCounts":
         return KeyphraseCounts(self.counts, DocumentKeys.of([entries(keys) for keys in keyphrase_keys]))
-
-
-def familiarity(context: Context, known: KeyphraseCounts) -> Columns:
-    batch, candidates, terms = context.batch, context.candidates, context.terms
-    yield "keyphrase_count", log1p(known.get(candidates.key_hash, candidates.document))
-
-    word, document = batch.word[terms.first], batch.document[terms.first]
-    key_hash, key_shift = batch.words.key_hash[word], batch.words.key_shift[word]
-    inside, opening, ending = (
-        log1p(known.get(prefix * key_shift + key_hash, document)) for prefix in hash_texts([INSIDE, OPENING, ENDING])
-    )
-    yield from context.over_words("word_keyphrase_count", inside[terms.ids])
-    yield "first_word_opens_keyphrases", opening[terms.ids[candidates.first]]
-    yield "last_word_ends_keyphrases", ending[terms.ids[context.last]]

@@ -1,90 +1,128 @@
-"""How often, and where, a candidate and its words occur in the document."""
+"""How often and where a candidate occurs in its document, and how rare it is elsewhere."""
+
+from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_maxima
+from kpe_spark.arrays import Array, maxima
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.compiled import kernel
-from kpe_spark.features.context import Columns, Context, log1p
+from kpe_spark.features.context import Context
+from kpe_spark.features.familiarity import KeyphraseCounts
+from kpe_spark.features.groups import LONGEST_KNOWN, Fill, in_lanes, log1p, log_count
+from kpe_spark.lanes import splat, store
+from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.text.sections import Section
 
-# Beyond this a model has seen no document, so a book's counts are read as those of a long paper.
-_LONGEST_KNOWN = np.float32(30_000)
+FREQUENCY = (
+    *("count", "count_of_greatest", "count_of_greatest_phrase", "tfidf_of_greatest"),
+    *("df", "title_df", "keyphrase_count"),
+    *("first_token", "first_position", "last_position"),
+    *("length_1", "length_2", "length_3", "length_4"),
+)
+SECTIONS = in_lanes(None if section is Section.BODY else f"in_{section.name.lower()}" for section in Section)
+NESTING = ("extended_left", "extended_right", "share_of_head", "share_of_opening")
+
+_SECTION_COUNT = len(Section)
+_ONE = np.float32(1)
 
 
-def frequency(context: Context) -> Columns:
-    candidates = context.candidates
+def idf(log_df: Array) -> Array:
+    return np.maximum(np.float32(np.log(bundled_table("idf").documents + 1)) - log_df, np.float32(0.1))
+
+
+def frequency(context: Context, known: KeyphraseCounts) -> Fill:
+    candidates, statistics = context.candidates, context.statistics
+    df, title_df = (
+        log1p(statistics.scaled_df(kind, candidates.key_hash, candidates.length)) for kind in ("idf", "titles")
+    )
+    elsewhere = np.stack([df, title_df, log1p(known.get(candidates.key_hash, candidates.document))])
     count = candidates.count.astype(np.float32)
-    shrink = np.minimum(_LONGEST_KNOWN / context.document_length, np.float32(1))
-    yield "document_length", log1p(context.document_length * shrink)
-    yield "count", log1p(np.maximum(count * shrink, np.float32(1)))
-    yield "count_of_greatest", count / group_maxima(count, candidates.offsets)
-    several_words = count * (candidates.length > 1)
-    yield "count_of_greatest_phrase", several_words / (group_maxima(several_words, candidates.offsets) + 1)
-
-    term = context.terms.ids
-    term_count = np.bincount(term).astype(np.float32)[term]
-    for name, column in context.over_words("word_count", term_count):
-        yield name, log1p(np.maximum(column * shrink, np.float32(1)))
-        if name in ("word_count_min", "word_count_mean"):
-            yield f"share_of_{name}", np.minimum(count / column, np.float32(1))  # how much its words keep together
+    tallies = np.stack([count, count * (candidates.length > 1), count * idf(df)])
+    greatest = np.stack([maxima(tally, candidates.offsets) for tally in tallies])
+    places = candidates.occurrence_offsets, candidates.occurrence_first, candidates.length
+    return partial(_frequency, context.batch.token_offsets, candidates.document, *places, tallies, greatest, elsewhere)
 
 
-def position(context: Context) -> Columns:
-    batch, candidates = context.batch, context.candidates
-    start = batch.token_offsets[candidates.document]
-    first = (candidates.first - start).astype(np.float32)
-    last = (candidates.occurrence_first[candidates.occurrence_offsets[1:] - 1] - start).astype(np.float32)
-    yield "first_token", log1p(np.minimum(first, _LONGEST_KNOWN))
-    yield "first_position", first / context.document_length
-    yield "last_position", last / context.document_length
-
-    term = context.terms.ids
-    term_first = context.terms.first[term] - batch.token_offsets[batch.document]
-    yield from context.over_words("word_first_token", log1p(np.minimum(term_first, _LONGEST_KNOWN)))
-    in_title = np.bincount(term[batch.section == Section.TITLE], minlength=len(context.terms.first)) > 0
-    yield from context.over_words("word_in_title", in_title[term])
-
-
-def sections(context: Context) -> Columns:
+def sections(context: Context) -> Fill:
     candidates = context.candidates
-    counts = np.zeros((len(Section), len(candidates)), np.float32)
-    _count_by_section(candidates.occurrence_offsets, context.batch.section[candidates.occurrence_first], counts)
-    for section in Section:
-        if section is not Section.BODY:
-            yield f"in_{section.name.lower()}", log1p(np.minimum(counts[section], np.float32(50)))
+    return partial(_sections, candidates.occurrence_offsets, candidates.occurrence_first, context.batch.section)
 
 
-def nesting(context: Context) -> Columns:
+def nesting(context: Context) -> Fill:
     """How much of a candidate's count it owes to one longer candidate, and how it compares with those inside it."""
     candidates = context.candidates
-    count_at = np.zeros((len(context.batch.word) + 1, MAX_WORDS + 2), np.int32)  # by first token and length
-    count_at[candidates.occurrence_first, candidates.occurrence_length] = np.repeat(candidates.count, candidates.count)
-    greatest = np.zeros((4, len(candidates)), np.float32)
-    _compare_neighbours(
-        candidates.occurrence_offsets, candidates.occurrence_first, candidates.occurrence_length, count_at, greatest
-    )
-    count = candidates.count.astype(np.float32)
-    yield "extended_left", np.minimum(greatest[0] / count, np.float32(1))
-    yield "extended_right", np.minimum(greatest[1] / count, np.float32(1))
-    yield "share_of_head", count / np.maximum(greatest[2], count)
-    yield "share_of_opening", count / np.maximum(greatest[3], count)
+    places = candidates.occurrence_offsets, candidates.occurrence_first, candidates.occurrence_length
+    count_at = np.zeros((len(context.batch.word) + 2, MAX_WORDS + 2), np.int32)  # by first token plus one, and length
+    _spread_counts(*places, count_at)
+    return partial(_nesting, *places, count_at)
 
 
 @kernel
-def _count_by_section(occurrence_offsets: Array, section: Array, counts: Array) -> None:
-    for candidate in range(len(occurrence_offsets) - 1):
-        for occurrence in range(occurrence_offsets[candidate], occurrence_offsets[candidate + 1]):
-            counts[section[occurrence], candidate] += 1
+def _frequency(
+    token_offsets: Array,
+    document_of: Array,
+    offsets: Array,
+    first: Array,
+    length: Array,
+    tallies: Array,
+    greatest: Array,
+    elsewhere: Array,
+    chosen: Array,
+    rows: Array,
+    at: int,
+) -> None:
+    for place in range(len(chosen)):
+        candidate, row = chosen[place], rows[place, at:]
+        document = document_of[candidate]
+        start = token_offsets[document]
+        size = np.float32(token_offsets[document + 1] - start)
+        count = tallies[0, candidate]
+        row[0] = log_count(count if size <= LONGEST_KNOWN else max(count * (np.float32(LONGEST_KNOWN) / size), _ONE))
+        row[1] = count / greatest[0, document]
+        row[2] = tallies[1, candidate] / (greatest[1, document] + _ONE)
+        row[3] = tallies[2, candidate] / greatest[2, document]
+        row[4], row[5], row[6] = elsewhere[0, candidate], elsewhere[1, candidate], elsewhere[2, candidate]
+        earliest = np.float32(first[offsets[candidate]] - start)
+        row[7] = log_count(min(earliest, np.float32(LONGEST_KNOWN)))
+        row[8] = earliest / size
+        row[9] = np.float32(first[offsets[candidate + 1] - 1] - start) / size
+        for words in range(1, 5):
+            row[9 + words] = length[candidate] == words
 
 
 @kernel
-def _compare_neighbours(offsets: Array, first: Array, length: Array, count_at: Array, greatest: Array) -> None:
-    """The greatest count of a candidate one word longer at the left, at the right, then one shorter at each."""
-    for candidate in range(len(offsets) - 1):
-        for occurrence in range(offsets[candidate], offsets[candidate + 1]):
-            at, size = first[occurrence], length[occurrence]
-            greatest[0, candidate] = max(greatest[0, candidate], count_at[at - 1, size + 1])
-            greatest[1, candidate] = max(greatest[1, candidate], count_at[at, size + 1])
-            greatest[2, candidate] = max(greatest[2, candidate], count_at[at + 1, size - 1])
-            greatest[3, candidate] = max(greatest[3, candidate], count_at[at, size - 1])
+def _sections(offsets: Array, first: Array, section: Array, chosen: Array, rows: Array, at: int) -> None:
+    for place in range(len(chosen)):
+        store(rows, place, at, splat(0))
+        begin, end = offsets[chosen[place]], offsets[chosen[place] + 1]
+        if end - begin == 1:
+            rows[place, at + section[first[begin]]] = log_count(_ONE)
+            continue
+        for occurrence in range(begin, end):
+            rows[place, at + section[first[occurrence]]] += _ONE
+        for column in range(at, at + _SECTION_COUNT):
+            rows[place, column] = log_count(min(rows[place, column], np.float32(50)))
+
+
+@kernel
+def _spread_counts(offsets: Array, first: Array, length: Array, count_at: Array) -> None:
+    candidate = 0
+    for occurrence in range(len(first)):
+        candidate += occurrence == offsets[candidate + 1]
+        count_at[first[occurrence] + 1, length[occurrence]] = offsets[candidate + 1] - offsets[candidate]
+
+
+@kernel
+def _nesting(offsets: Array, first: Array, length: Array, count_at: Array, chosen: Array, rows: Array, at: int) -> None:
+    for place in range(len(chosen)):
+        begin, end = offsets[chosen[place]], offsets[chosen[place] + 1]
+        left = right = head = opening = np.int32(0)
+        for occurrence in range(begin, end):
+            token, size = first[occurrence] + 1, length[occurrence]
+            left, right = max(left, count_at[token - 1, size + 1]), max(right, count_at[token, size + 1])
+            head, opening = max(head, count_at[token + 1, size - 1]), max(opening, count_at[token, size - 1])
+        count = np.float32(end - begin)
+        rows[place, at], rows[place, at + 1] = min(np.float32(left) / count, _ONE), min(np.float32(right) / count, _ONE)
+        rows[place, at + 2] = count / max(np.float32(head), count)
+        rows[place, at + 3] = count / max(np.float32(opening), count)

@@ -1,27 +1,54 @@
 """What kind of text a candidate stands in. News is full of names and verbs, and abstracts of nouns."""
 
+from functools import partial
+
 import numpy as np
 
-from kpe_spark.arrays import group_sums
-from kpe_spark.features.context import Columns, Context
+from kpe_spark.arrays import Array
+from kpe_spark.compiled import kernel
+from kpe_spark.features.context import Context
+from kpe_spark.features.groups import LONGEST_KNOWN, Fill, in_lanes, log1p
+from kpe_spark.lanes import LANES, load, store
 from kpe_spark.text.sections import Section
 from kpe_spark.text.tagger import CD, JJ, NN, NNP, NNS, PRP, PUNCT, TAG_COUNT, VB
 from kpe_spark.text.words import CONTENT
 
 _TAGS = {"name": NNP, "noun": NN, "plural": NNS, "adjective": JJ, "verb": VB, "pronoun": PRP, "number": CD}
 _TAGS |= {"punctuation": PUNCT}
+_SHARES = [f"text_{name}_share" for name in (*_TAGS, "content", "sentence", "outside_body")]
+GENRE = in_lanes([*_SHARES, "text_has_title", "text_variety", "document_length"])
+
+_TITLE, _BODY = int(Section.TITLE), int(Section.BODY)
 
 
-def genre(context: Context) -> Columns:
-    batch, document = context.batch, context.candidates.document
+def genre(context: Context) -> Fill:
+    batch = context.batch
+    counts = np.zeros((batch.document_count, TAG_COUNT + 4), np.int32)
+    _count_kinds(batch.token_offsets, batch.tag, batch.role, batch.sentence_start, batch.section, counts)
     tokens = np.maximum(np.diff(batch.token_offsets), 1)
-    tags = np.bincount(batch.document * TAG_COUNT + batch.tag, minlength=batch.document_count * TAG_COUNT)
-    counts = {name: tags[tag::TAG_COUNT] for name, tag in _TAGS.items()}
-    counts["content"] = group_sums(batch.role == CONTENT, batch.token_offsets)
-    counts["sentence"] = group_sums(batch.sentence_start, batch.token_offsets)
-    outside = (batch.section != Section.BODY) & (batch.section != Section.TITLE)
-    counts["outside_body"] = group_sums(outside, batch.token_offsets)
-    for name, count in counts.items():
-        yield f"text_{name}_share", np.sqrt(count / tokens).astype(np.float32)[document]
-    yield "text_has_title", batch.section[batch.token_offsets[document]] == Section.TITLE
-    yield "text_variety", (np.diff(context.terms.offsets) / tokens).astype(np.float32)[document]
+    shares = np.sqrt(counts[:, [*_TAGS.values(), *range(TAG_COUNT, TAG_COUNT + 3)]] / tokens[:, None])
+    others = counts[:, -1], np.diff(batch.terms.offsets) / tokens, log1p(np.minimum(tokens, LONGEST_KNOWN))
+    of_document = np.zeros((batch.document_count, LANES), np.float32)
+    of_document[:, : len(_SHARES) + len(others)] = np.column_stack([shares, *others])
+    return partial(_copy_rows, of_document, context.candidates.document)
+
+
+@kernel
+def _count_kinds(offsets: Array, tag: Array, role: Array, sentence_start: Array, section: Array, counts: Array) -> None:
+    """Of each tag; then content words, sentences and tokens outside the body; then whether a title comes first."""
+    for document in range(len(counts)):
+        start, own = offsets[document], counts[document]
+        content = sentences = outside = 0
+        for token in range(start, offsets[document + 1]):
+            own[tag[token]] += 1
+            content += role[token] == CONTENT
+            sentences += sentence_start[token]
+            outside += (section[token] != _BODY) & (section[token] != _TITLE)
+        own[TAG_COUNT], own[TAG_COUNT + 1], own[TAG_COUNT + 2] = content, sentences, outside
+        own[TAG_COUNT + 3] = sentences > 0 and section[start] == _TITLE
+
+
+@kernel
+def _copy_rows(of_document: Array, document: Array, chosen: Array, rows: Array, at: int) -> None:
+    for place in range(len(chosen)):
+        store(rows, place, at, load(of_document, document[chosen[place]], 0))

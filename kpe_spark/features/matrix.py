@@ -1,66 +1,88 @@
 """All of the ranker's features. A stored model names those it uses, so a name keeps its meaning for good."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.candidates.phrases import find_candidates
-from kpe_spark.features.context import Columns, Context
-from kpe_spark.features.familiarity import KeyphraseCounts, familiarity
-from kpe_spark.features.frequency import frequency, nesting, position, sections
-from kpe_spark.features.genre import genre
-from kpe_spark.features.rarity import rarity
-from kpe_spark.features.second_pass.meaning import meaning
-from kpe_spark.features.second_pass.rivals import rivals, standing
-from kpe_spark.features.second_pass.setting import abbreviation, placing
+from kpe_spark.features.context import Context
+from kpe_spark.features.familiarity import KeyphraseCounts
+from kpe_spark.features.frequency import FREQUENCY, NESTING, SECTIONS, frequency, nesting, sections
+from kpe_spark.features.genre import GENRE, genre
+from kpe_spark.features.groups import Fill, Names, of_columns
+from kpe_spark.features.second_pass.meaning import COMPONENTS, NEARNESS, components, nearness
+from kpe_spark.features.second_pass.record import Record, entries, record_names
+from kpe_spark.features.second_pass.rivals import RIVALS, STANDING, rivals, standing
+from kpe_spark.features.second_pass.setting import ABBREVIATION, PLACING, abbreviation, placing
 from kpe_spark.features.second_pass.shortlist import Shortlist
-from kpe_spark.features.syntax import spelling, syntax
-from kpe_spark.lookup import Lookup
-from kpe_spark.tables.statistics import Statistics
-from kpe_spark.tables.word_vectors import WordVectors, bundled_vectors
-from kpe_spark.text.batch import analyse
+from kpe_spark.features.syntax import SYNTAX, syntax
+from kpe_spark.features.words import WORDS, words
+
+_FIRST = (SECTIONS, GENRE, SYNTAX, FREQUENCY, WORDS, NESTING)
+_WHOLE_COLUMNS = (*STANDING, *RIVALS, *PLACING, *ABBREVIATION, *NEARNESS)
+
+FIRST_FEATURES = tuple(filter(None, chain(*_FIRST)))
+SECOND_FEATURES = (*FIRST_FEATURES, *COMPONENTS, *_WHOLE_COLUMNS)  # and those of a model's records
 
 
-def first_columns(context: Context, known: KeyphraseCounts) -> Columns:
-    for group in (frequency, position, sections, nesting, syntax, spelling, rarity, genre):
-        yield from group(context)
-    yield from familiarity(context, known)
+@dataclass(frozen=True)
+class Features:
+    """Of a batch's candidates, or of its shortlisted ones; computed as they are asked for."""
+
+    count: int
+    groups: tuple[tuple[Names, Fill], ...]
+
+    @property
+    def names(self) -> Names:
+        return tuple(chain.from_iterable(names for names, _ in self.groups))
+
+    def columns_of(self, wanted: Sequence[str]) -> Array:
+        return _columns(self.names, tuple(wanted))
+
+    def fill(self, chosen: Array, rows: Array, at: int = 0) -> None:
+        for names, fill in self.groups:
+            fill(chosen, rows, at)
+            at += len(names)
+
+    def matrix(self, wanted: Sequence[str]) -> Array:
+        """A row of float32 for each candidate."""
+        rows = np.empty((self.count, len(self.names)), np.float32)
+        self.fill(np.arange(self.count), rows)
+        return rows.take(self.columns_of(wanted), axis=1)
 
 
-def second_columns(shortlist: Shortlist, vectors: WordVectors) -> Columns:
-    """The second pass reads these, those of the first, and those of its model's records."""
-    yield from standing(shortlist)
-    yield from rivals(shortlist)
-    yield from placing(shortlist.context)
-    yield from abbreviation(shortlist.context)
-    yield from meaning(shortlist, vectors)
+def first_features(context: Context, known: KeyphraseCounts, has_vector: Array) -> Features:
+    fills = (
+        sections(context),
+        genre(context),
+        syntax(context),
+        frequency(context, known),
+        words(context, known, has_vector),
+        nesting(context),
+    )
+    return Features(len(context.candidates), tuple(zip(_FIRST, fills, strict=True)))
 
 
-def feature_matrix(columns: Iterable[tuple[str, Array]], names: Sequence[str], candidates: int) -> Array:
-    """A row of float32 for each of `names`, with a column for each candidate."""
-    matrix = np.empty((len(names), candidates), np.float32)
-    row_of = {name: row for row, name in enumerate(names)}
-    for name, column in columns:
-        if name in row_of:
-            matrix[row_of[name]] = column
-    return matrix
+def second_features(first: Features, shortlist: Shortlist, vectors: Array, records: Mapping[str, Record]) -> Features:
+    """`vectors` has a row for each word of the batch, and then one of zeros."""
 
+    def of_first_pass(chosen: Array, rows: Array, at: int) -> None:
+        first.fill(shortlist.chosen[chosen], rows, at)
 
-def names_of(columns: Columns) -> tuple[str, ...]:
-    return tuple(name for name, _ in columns)
-
-
-def no_documents() -> Shortlist:
-    """Features of these have names and no values."""
-    batch = analyse([], [])
-    return Shortlist.of(Context(batch, find_candidates(batch), Statistics()), np.empty(0), 1)
+    keys = entries(shortlist)
+    columns = [*standing(shortlist), *rivals(shortlist), *placing(shortlist), *abbreviation(shortlist)]
+    columns += [*nearness(shortlist, vectors), *chain(*(record.columns(keys) for record in records.values()))]
+    groups = (
+        (first.names, of_first_pass),
+        (COMPONENTS, components(shortlist, vectors)),
+        ((*_WHOLE_COLUMNS, *chain(*map(record_names, records))), of_columns(columns)),
+    )
+    return Features(len(shortlist), groups)
 
 
 @cache
-def feature_names() -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Of `first_columns` and of `second_columns`."""
-    nothing = no_documents()
-    first = first_columns(nothing.context, KeyphraseCounts(Lookup.empty()))
-    return names_of(first), names_of(second_columns(nothing, bundled_vectors()))
+def _columns(names: Names, wanted: tuple[str, ...]) -> Array:
+    return np.array([names.index(name) for name in wanted], np.uint32)

@@ -1,15 +1,17 @@
 """What a candidate is made of, and what stands around it, as shares of its occurrences."""
 
+from functools import partial
+
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
-from kpe_spark.features.context import Columns, Context, log1p
+from kpe_spark.features.context import Context
+from kpe_spark.features.groups import Fill, in_lanes, log_count
+from kpe_spark.lanes import LANES, greatest, load, splat, store
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.sentences import ALL_CAPS, PLAIN
 from kpe_spark.text.tagger import CC, CD, DT, IN, JJ, NN, NNP, NNS, POS, PRP, PUNCT, RB, TAG_COUNT, VB, VBG, VBN
-from kpe_spark.text.words import CAPITALISED, CONTENT, GENITIVE, HAS_DIGIT, HAS_HYPHEN, HAS_SYMBOL, INNER_CAPITAL
+from kpe_spark.text.words import CONTENT, GENITIVE
 
 # A token's kind is its tag, or one of these.
 _OF, _COMMA, _OPEN, _CLOSE, _QUOTE, _STOP_MODIFIER, _EDGE = range(TAG_COUNT, TAG_COUNT + 7)
@@ -59,77 +61,76 @@ _PATTERNS: dict[str, tuple[int, tuple[int, ...]]] = {
     "before_number": (_AFTER, (CD,)),
     "before_stop": (_AFTER, (PUNCT, _EDGE)),
 }
-_PART_OF_LONGER = 0b11  # the first two patterns
-_WHOLE = len(_PATTERNS)  # the row of occurrences that match neither
+
+# The patterns of the token before fill one set of lanes, those inside a second, and those of the token after a third.
+_BLOCKS = [
+    in_lanes(name for name, (place, _) in _PATTERNS.items() if place in places)
+    for places in ((_BEFORE,), (_FIRST, _ANY, _LAST), (_AFTER,))
+]
+SYNTAX = (*_BLOCKS[0], *_BLOCKS[1], *_BLOCKS[2], "whole_phrase", "count_as_whole_phrase")
 
 
-def _pattern_bits() -> Array:
-    """For each place and kind of token, the patterns that it satisfies."""
-    bits = np.zeros((_AFTER + 1, _EDGE + 1), np.int64)
-    for bit, (place, kinds) in enumerate(_PATTERNS.values()):
-        bits[place, list(kinds)] |= 1 << bit
-    return bits
+def _matches() -> Array:
+    """For each kind of token, lanes for each place, with a one for each pattern that it satisfies there."""
+    matches = np.zeros((_EDGE + 1, (_AFTER + 1) * LANES), np.float32)
+    for name, (place, kinds) in _PATTERNS.items():
+        matches[list(kinds), place * LANES + SYNTAX.index(name) % LANES] = 1
+    return matches
 
 
-_PATTERN_BITS = _pattern_bits()
+_MATCHES = _matches()
+_AFTER_MODIFIER, _BEFORE_NOUN = _BEFORE * LANES, _AFTER * LANES  # with either, an occurrence is part of a longer phrase
+_KIND_OF_MARK = np.full(1 << 14, PUNCT, np.uint8)
+for _mark, _chars in _MARKS.items():
+    _KIND_OF_MARK[list(map(ord, _chars))] = _mark
 
 
-def syntax(context: Context) -> Columns:
+def syntax(context: Context) -> Fill:
     batch, candidates = context.batch, context.candidates
-    counts = np.zeros((_WHOLE + 1, len(candidates)), np.float32)
-    _count_patterns(
-        candidates.occurrence_offsets,
-        candidates.occurrence_first,
-        candidates.occurrence_length,
-        _token_kinds(batch),
-        np.append(batch.sentence_start, True),
-        counts,
-    )
-    yield "count_as_whole_phrase", log1p(np.minimum(counts[_WHOLE], np.float32(200)))
-    yield from zip([*_PATTERNS, "whole_phrase"], counts / candidates.count.astype(np.float32), strict=True)
-
-
-def spelling(context: Context) -> Columns:
-    batch, candidates = context.batch, context.candidates
-    for length in (1, 2, 3, 4):
-        yield f"length_{length}", candidates.length == length
-    words = batch.words
-    yield from context.over_words("word_length", log1p(words.folded.end - words.folded.start)[batch.word])
-
-    traits = words.traits[batch.word]
-    telling_capital = (batch.case == PLAIN) & ~batch.sentence_start
-    for name, of_token in (
-        ("capitalised", (traits & CAPITALISED > 0) & telling_capital),
-        ("acronym", (traits & INNER_CAPITAL > 0) & (batch.case != ALL_CAPS)),
-        ("hyphenated", traits & HAS_HYPHEN > 0),
-        ("with_digit_or_symbol", traits & (HAS_DIGIT | HAS_SYMBOL) > 0),
-    ):
-        yield from (column for column in context.over_words(name, of_token) if column[0].endswith(("mean", "last")))
+    places = candidates.occurrence_offsets, candidates.occurrence_first, candidates.occurrence_length
+    return partial(_share_patterns, *places, _token_kinds(batch), np.append(batch.sentence_start, True))
 
 
 def _token_kinds(batch: Batch) -> Array:
-    kind = batch.tag.copy()
-    kind[(batch.role != CONTENT) & (kind <= JJ)] = _STOP_MODIFIER  # "other" and "such" extend no phrase
-    kind[batch.role == GENITIVE] = _OF
-    punctuation = np.flatnonzero(kind == PUNCT)
-    first_char = batch.tokens.chars[batch.tokens.start[punctuation]]
-    for mark, chars in _MARKS.items():
-        kind[punctuation[np.isin(first_char, list(map(ord, chars)))]] = mark
+    kind = np.empty(len(batch.word) + 1, np.uint8)
+    _find_kinds(batch.tag, batch.role, batch.opening, _KIND_OF_MARK, kind)
     return kind
 
 
 @kernel
-def _count_patterns(offsets: Array, first: Array, length: Array, kind: Array, starts: Array, counts: Array) -> None:
-    for candidate in range(len(offsets) - 1):
-        for occurrence in range(offsets[candidate], offsets[candidate + 1]):
-            start, end = first[occurrence], first[occurrence] + length[occurrence]
-            bits = _PATTERN_BITS[_FIRST, kind[start]] | _PATTERN_BITS[_LAST, kind[end - 1]]
-            bits |= _PATTERN_BITS[_BEFORE, _EDGE if starts[start] else kind[start - 1]]
-            bits |= _PATTERN_BITS[_AFTER, _EDGE if starts[end] else kind[end]]
-            for at in range(start, end):
-                bits |= _PATTERN_BITS[_ANY, kind[at]]
-            if bits & _PART_OF_LONGER == 0:
-                counts[_WHOLE, candidate] += 1
-            while bits:
-                counts[trailing_zeros(bits), candidate] += 1
-                bits &= bits - 1
+def _find_kinds(tag: Array, role: Array, opening: Array, kind_of_mark: Array, kind: Array) -> None:
+    for token in range(len(tag)):
+        mark = kind_of_mark[min(opening[token], len(kind_of_mark) - 1)]
+        found = mark if tag[token] == PUNCT else tag[token]
+        found = _STOP_MODIFIER if (role[token] != CONTENT) & (found <= JJ) else found  # "such" extends no phrase
+        kind[token] = _OF if role[token] == GENITIVE else found
+
+
+@kernel
+def _share_patterns(
+    offsets: Array, first: Array, length: Array, kind: Array, starts: Array, chosen: Array, rows: Array, at: int
+) -> None:
+    for place in range(len(chosen)):
+        begin, stop = offsets[chosen[place]], offsets[chosen[place] + 1]
+        before = inside = after = splat(0)
+        whole = np.float32(0)
+        for occurrence in range(begin, stop):
+            start = first[occurrence]
+            end = start + length[occurrence]
+            left, right = kind[start - 1], kind[end]
+            left, right = _EDGE if starts[start] else left, _EDGE if starts[end] else right
+            anywhere = splat(0)
+            for token in range(start, end):
+                anywhere = greatest(anywhere, load(_MATCHES, kind[token], _ANY * LANES))
+            before += load(_MATCHES, left, _BEFORE * LANES)
+            inside += (
+                load(_MATCHES, kind[start], _FIRST * LANES) + load(_MATCHES, kind[end - 1], _LAST * LANES) + anywhere
+            )
+            after += load(_MATCHES, right, _AFTER * LANES)
+            whole += np.float32(_MATCHES[left, _AFTER_MODIFIER] + _MATCHES[right, _BEFORE_NOUN] == 0)
+        count = np.float32(stop - begin)
+        store(rows, place, at, before / splat(count))
+        store(rows, place, at + LANES, inside / splat(count))
+        store(rows, place, at + 2 * LANES, after / splat(count))
+        rows[place, at + 3 * LANES] = whole / count
+        rows[place, at + 3 * LANES + 1] = log_count(min(whole, np.float32(200)))

@@ -10,6 +10,7 @@ from kpe_spark.arrays import Array
 from kpe_spark.lookup import PACKED_BITS, Lookup
 
 WORD_VECTORS = "word_vectors"
+DIMENSIONS = 64
 _ROWS = "word_vector_rows"
 _STEPS = 127  # of a stored component, for a length of one
 
@@ -26,9 +27,10 @@ class WordVectors:
         stored = np.vstack([np.zeros_like(unit[:1]), np.rint(unit * _STEPS)]).astype(np.int8)
         return cls(Lookup.of(key_hash[order], np.arange(1, len(stored)), PACKED_BITS), stored)
 
-    def __getitem__(self, key_hash: Array) -> Array:
-        """A row of float32 for each key."""
-        return self.vectors[self.rows[key_hash].astype(np.int32)] * np.float32(1 / _STEPS)
+    def of_words(self, key_hash: Array) -> tuple[Array, Array]:
+        """A row of float32 for each key, and a last one of zeros; and whether each key has a vector."""
+        rows = np.append(self.rows[key_hash].astype(np.intp), 0)
+        return np.multiply(self.vectors.take(rows, axis=0), np.float32(1 / _STEPS)), rows[:-1] > 0
 
     def arrays(self) -> dict[str, Array]:
         return {_ROWS: self.rows.packed(), WORD_VECTORS: self.vectors}
@@ -36,7 +38,7 @@ class WordVectors:
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> "WordVectors":
         rows, vectors = Lookup.unpack(arrays[_ROWS]), arrays[WORD_VECTORS]
-        if vectors.ndim != 2 or vectors.dtype != np.int8 or rows.counts.max(initial=0) >= len(vectors):
+        if vectors.shape[1:] != (DIMENSIONS,) or vectors.dtype != np.int8 or rows.counts.max(initial=0) >= len(vectors):
             raise ValueError("its word vectors do not fit their keys")
         return cls(rows, vectors)
 

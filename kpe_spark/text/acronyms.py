@@ -3,51 +3,88 @@
 import numpy as np
 
 from kpe_spark.arrays import Array
+from kpe_spark.compiled import helper, kernel
 from kpe_spark.text.batch import Batch
+from kpe_spark.text.characters import DIGIT, classify
 from kpe_spark.text.words import CONTENT, INNER_CAPITAL, NOT_A_WORD
 
 _LONGEST_ACRONYM = 10
-_OPEN, _CLOSE = map(ord, "()")
+_LONGEST_WINDOW = 2 * _LONGEST_ACRONYM
+_OPEN, _CLOSE, _S = map(ord, "()s")
 
 
 def defined_acronyms(batch: Batch) -> tuple[Array, Array]:
     """The first token and the length of each acronym where it is defined, and of its long form."""
-    words = batch.words
-    short = (words.traits & INNER_CAPITAL > 0) & (words.folded.end - words.folded.start <= _LONGEST_ACRONYM)
-    is_acronym = short[batch.word] & (batch.role == CONTENT)
-    opening = np.append(batch.tokens.chars[batch.tokens.start], 0)  # the 0 is also what index -1 finds
-    stops = np.append((batch.role == NOT_A_WORD) | batch.sentence_start, True)
+    words, tokens, folded = batch.words, batch.tokens, batch.words.folded
+    short = (words.traits & INNER_CAPITAL > 0) & (folded.end - folded.start <= _LONGEST_ACRONYM)
+    # Each has blanks at its end, which negative indices also find.
+    opening, starts = np.append(batch.opening, np.zeros(2, np.uint32)), np.append(batch.sentence_start, [True] * 2)
+    is_word = np.append(batch.role != NOT_A_WORD, [False] * 2)
 
-    spans = []
-    for at in np.flatnonzero(is_acronym & ((opening[1:] == _OPEN) | (np.roll(opening, 1)[:-1] == _OPEN))).tolist():
-        if opening[at - 1] == _OPEN and opening[at + 1] == _CLOSE and not batch.sentence_start[at - 1]:
-            start = end = at - 1
-            while end - start < 2 * _LONGEST_ACRONYM and batch.role[start - 1] != NOT_A_WORD:
-                start -= 1
-                if batch.sentence_start[start]:
-                    break
-        elif opening[at + 1] == _OPEN and not batch.sentence_start[at + 1]:
-            start = at + 2
-            end = start + int(np.argmax(stops[start : start + 2 * _LONGEST_ACRONYM]))
-            if opening[end] != _CLOSE:
+    brackets = np.flatnonzero(batch.opening == _OPEN)
+    at = np.union1d(brackets[~starts[brackets]] - 1, brackets[brackets + 1 < len(batch.word)] + 1)
+    at = at[short[batch.word[at]] & (batch.role[at] == CONTENT)]
+    plural = tokens.chars[tokens.end[at] - 1] == _S
+    end, length = np.zeros((2, len(at)), np.int64)
+    spellings = folded.chars, classify(folded.chars) <= DIGIT, folded.start, folded.end
+    _find_long_forms(at, plural, opening, starts, is_word, batch.word, *spellings, end, length)
+    found = length > 0
+    first = np.column_stack([at, end - length])[found].ravel()
+    return first, np.column_stack([np.ones_like(at), length])[found].ravel()
+
+
+@kernel
+def _find_long_forms(
+    acronyms: Array,
+    plural: Array,
+    opening: Array,
+    starts: Array,
+    is_word: Array,
+    word: Array,
+    chars: Array,
+    is_letter: Array,
+    word_start: Array,
+    word_end: Array,
+    ends: Array,
+    lengths: Array,
+) -> None:
+    """The fewest last words of the window that begin with the acronym's first letter and hold its others in order."""
+    for index in range(len(acronyms)):
+        at = acronyms[index]
+        start, end = _window(at, opening, starts, is_word)
+        begin, stop = np.int64(word_start[word[at]]), word_end[word[at]] - plural[index]
+        letters = 0
+        for char in range(begin, stop):
+            letters += is_letter[char]
+        while begin < stop and not is_letter[begin]:
+            begin += 1
+        for length in range(1, min(end - start, min(letters + 5, 2 * letters)) + 1):
+            if chars[word_start[word[end - length]]] != chars[begin]:
                 continue
-        else:
-            continue
-        acronym, *window = words.folded.take(batch.word[[at, *range(start, end)]]).to_list()
-        plural = batch.tokens.chars[batch.tokens.end[at] - 1] == ord("s")
-        if length := _long_form_length(acronym[:-1] if plural else acronym, window):
-            spans += [(at, 1), (end - length, length)]
-    first, lengths = np.array(spans, np.int64).reshape(-1, 2).T
-    return first, lengths
+            wanted, compound = begin, length > 1
+            for token in range(end - length, end):
+                for char in range(word_start[word[token]], word_end[word[token]]):
+                    compound |= not is_letter[char]
+                    if wanted < stop and chars[char] == chars[wanted]:
+                        wanted += 1
+                        while wanted < stop and not is_letter[wanted]:
+                            wanted += 1
+            if wanted == stop and compound:  # a single word must be one: every word holds the letters of something
+                ends[index], lengths[index] = end, length
+                break
 
 
-def _long_form_length(acronym: str, window: list[str]) -> int:
-    """The fewest last words of `window` that begin with the acronym's first letter and hold its others in order."""
-    letters = [char for char in acronym if char.isalnum()]
-    for length in range(1, min(len(window), len(letters) + 5, 2 * len(letters)) + 1):
-        long_form = " ".join(window[-length:])
-        rest = iter(long_form[1:])
-        # A single word must be a compound: every word holds the letters of something.
-        if long_form[0] == letters[0] and not long_form.isalnum() and all(char in rest for char in letters[1:]):
-            return length
-    return 0
+@helper
+def _window(at: int, opening: Array, starts: Array, is_word: Array) -> tuple[int, int]:
+    """The words before an acronym in brackets, or those in brackets after one."""
+    start = end = at - 1
+    if opening[at - 1] == _OPEN and opening[at + 1] == _CLOSE and not starts[at - 1]:
+        while end - start < _LONGEST_WINDOW and is_word[start - 1] and not starts[start]:
+            start -= 1
+    elif opening[at + 1] == _OPEN and not starts[at + 1]:
+        start = end = at + 2
+        while end - start < _LONGEST_WINDOW and is_word[end] and not starts[end]:
+            end += 1
+        if opening[end] != _CLOSE or end - start == _LONGEST_WINDOW:
+            end = start
+    return start, end

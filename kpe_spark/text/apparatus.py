@@ -42,11 +42,13 @@ _OPERATORS = tuple(map(ord, "=<>≤≥≠≈∼∈∉⊂⊆∑∏∫±×^+"))
 _DOT, _COMMA, _COLON, _OPEN = map(ord, ".,:(")
 
 
-def find_apparatus(tokens: Strings, word: Array, words: Words, section: Array, sentence_start: Array) -> Array:
+def find_apparatus(
+    tokens: Strings, opening: Array, word: Array, words: Words, section: Array, sentence_start: Array
+) -> Array:
     """The tokens that are part of it, in any order."""
     start, end = tokens.start.searchsorted(np.array([*_stretches(decode(tokens.chars))], np.int32).reshape(-1, 2).T)
     marked = ranges(start, end - start)
-    around = _Neighbours(tokens, word, words, sentence_start)
+    around = _Neighbours(tokens, opening, word, words, sentence_start)
     found = around.variables(marked), around.note_numbers(), around.numbered_labels(), around.section_names(section)
     return np.concatenate([marked, *found])
 
@@ -66,21 +68,21 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
 class _Neighbours:
     """Rules on a token and those beside it. Each array has blanks at its end, which index -1 also finds."""
 
-    def __init__(self, tokens: Strings, word: Array, words: Words, sentence_start: Array) -> None:
+    def __init__(self, tokens: Strings, opening: Array, word: Array, words: Words, sentence_start: Array) -> None:
         self.word, self.words = word, words
         self.sentence_start = np.append(sentence_start, [True] * 2)
-        self.role = np.append(words.role[word], np.full(2, 255, np.uint8))
-        self.opening = np.append(tokens.chars[tokens.start], np.zeros(2, np.uint32))
+        self.role = np.append(words.role.take(word), np.full(2, 255, np.uint8))
+        self.opening = np.append(opening, np.zeros(2, np.uint32))
         self.joined = np.append(tokens.start[1:] == tokens.end[:-1], [False] * 3)  # to the next token
 
     def _listed(self, listed: frozenset[str]) -> Array:
-        return np.flatnonzero((self.words.among(listed) & (self.words.traits & CAPITALISED > 0))[self.word])
+        return np.flatnonzero((self.words.among(listed) & (self.words.traits & CAPITALISED > 0)).take(self.word))
 
     def variables(self, markup: Array) -> Array:
         """Short words beside an operator, as in "xi > 0", and the f and x of f(x)."""
         length = self.words.folded.end - self.words.folded.start
         short = (self.words.role == CONTENT) & (length + (self.words.traits & HAS_UPPER > 0) <= 3)
-        at = np.flatnonzero(short[self.word])
+        at = np.flatnonzero(short.take(self.word))
         opening = np.where(self.sentence_start | (self.role != NOT_A_WORD), 0, self.opening)
         opening[markup] = 0  # the > of <i>p53</i>
         before = np.isin(opening[at - 1], _OPERATORS) & ~self.sentence_start[at]

@@ -30,6 +30,7 @@ class Batch:
     token_offsets: Array  # for each document, its tokens
     words: Words
     word: Array
+    opening: Array  # its first character
     section: Array
     sentence_start: Array
     case: Array
@@ -44,18 +45,22 @@ class Batch:
         return owners(self.token_offsets)
 
     @cached_property
+    def sentence_offsets(self) -> Array:
+        return _offsets(self.sentence_start)
+
+    @cached_property
     def terms(self) -> Distinct:
         """The tokens of each document, numbered by stem."""
-        return number_distinct(self.words.key_hash[self.word], self.token_offsets)
+        return number_distinct(self.words.key_hash.take(self.word), self.token_offsets)
 
     @cached_property
     def tag(self) -> Array:
         tags = self.tagged_by(tagger.bundled_tagger())
-        tags[(self.role == CONTENT) & (self.words.role != CONTENT)[self.word]] = tagger.NNP  # IT, WHO
+        tags[(self.role == CONTENT) & (self.words.role != CONTENT).take(self.word)] = tagger.NNP  # IT, WHO
         return tags
 
     def tagged_by(self, model: tagger.Tagger) -> Array:
-        return model.tag(_offsets(self.sentence_start), self.word, self.words, self.case)
+        return model.tag(self.sentence_offsets, self.word, self.words, self.case)
 
 
 def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[str] = frozenset()) -> Batch:
@@ -76,12 +81,12 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
     sentence_start[section_starts] = True
     case = letter_case(_offsets(sentence_start), word, words)
 
-    role = words.role[word]
+    role, opening = words.role.take(word), fields.chars.take(tokens.start)
     role[_names_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
-    role[find_apparatus(tokens, word, words, section, sentence_start)] = NOT_A_WORD
+    role[find_apparatus(tokens, opening, word, words, section, sentence_start)] = NOT_A_WORD
     if stop_words:
         role[words.among(stop_words)[word]] = NOT_A_WORD
-    return Batch(fields, tokens, token_offsets, words, word, section, sentence_start, case, role)
+    return Batch(fields, tokens, token_offsets, words, word, opening, section, sentence_start, case, role)
 
 
 def phrase_keys(phrases: Sequence[str], stemmed: bool = False) -> list[str]:
@@ -121,7 +126,7 @@ def _names_spelled_as_stop_words(word: Array, words: Words, sentence_start: Arra
     """IT is one wherever its capitals stand out; the A of "vitamin A" and the May of "Theresa May" follow a word."""
     acronym = words.among(ALSO_ACRONYMS) & (words.traits & (HAS_UPPER | HAS_LOWER) == HAS_UPPER)
     name = words.among(ALSO_NAMES) & (words.traits & (CAPITALISED | HAS_LOWER) == CAPITALISED | HAS_LOWER)
-    found = np.flatnonzero((acronym | name)[word])
+    found = np.flatnonzero((acronym | name).take(word))
     stands_alone = (acronym & (words.folded.end - words.folded.start > 1))[word[found]]
     after_a_word = (case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)
     return found[np.where(stands_alone, case[found] != ALL_CAPS, after_a_word)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.compiled import helper, kernel
 
 SEPARATOR = "\0"  # never part of a token
 
@@ -56,7 +56,7 @@ def _code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-@kernel
+@helper
 def scramble(value: np.uint64) -> np.uint64:
     """SplitMix64's finaliser: every bit of the result depends on every bit of `value`."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -64,7 +64,7 @@ def scramble(value: np.uint64) -> np.uint64:
     return value ^ (value >> np.uint64(31))
 
 
-@kernel
+@helper
 def hash_chars(chars: Array, start: int, end: int) -> np.uint64:
     """FNV-1a over code points, scrambled. Stored models hold these hashes, so it must not change."""
     value = np.uint64(0xCBF29CE484222325)

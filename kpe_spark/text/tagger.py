@@ -1,28 +1,57 @@
 """A part-of-speech tagger: a greedy averaged perceptron over hashed features."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kpe_spark import bundled
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.compiled import helper, kernel
+from kpe_spark.lanes import best_lane, load, store
 from kpe_spark.lookup import Lookup
 from kpe_spark.text.strings import hash_chars, scramble
 from kpe_spark.text.words import Words
 
 TAGS = ("NN", "NNS", "NNP", "JJ", "VBG", "VBN", "VB", "RB", "IN", "DT", "CC", "CD", "POS", "PRP", "PUNCT", "OTHER")
 NN, NNS, NNP, JJ, VBG, VBN, VB, RB, IN, DT, CC, CD, POS, PRP, PUNCT, OTHER = range(len(TAGS))
-TAG_COUNT = len(TAGS)
+TAG_COUNT = len(TAGS)  # one for each lane
 
 ROW_BITS = 18
-FEATURE_COUNT = 31
 CLASS_BITS = 9
 
-# Columns of a word's attributes.
-_FORM, _TRAITS, _STEM, _LAST_PART, _PREFIX_1, _PREFIX_3, _SUFFIX_1, _SUFFIX_2, _SUFFIX_3, _SUFFIX_4 = range(10)
-_FINE_CLASS, _COARSE_CLASS = 10, 11
+# Columns of a word's attributes. The first four are those that features pair with another word's, or with a tag.
+FORM, TRAITS, SUFFIX_2, COARSE_CLASS, FINE_CLASS, STEM, LAST_PART, PREFIX_1, PREFIX_3, SUFFIX_1 = range(10)
+SUFFIX_3, SUFFIX_4, _NOTHING = range(10, 13)
+_IN_PAIRS = np.arange(4)
+
+# The features that read one word: their number, where the word stands, and two of its attributes.
+# Their weights are summed once for each distinct word. scripts/tagger_features.py spells out every feature.
+_BEFORE_2, _BEFORE, _THIS, _AFTER, _AFTER_2 = range(_PLACES := 5)
+_OF_ONE_WORD = np.array(
+    [
+        (0, _THIS, FORM, _NOTHING),
+        (1, _THIS, STEM, _NOTHING),
+        (2, _THIS, LAST_PART, _NOTHING),
+        (3, _THIS, PREFIX_1, TRAITS),
+        (4, _THIS, PREFIX_3, _NOTHING),
+        (5, _THIS, SUFFIX_1, TRAITS),
+        (6, _THIS, SUFFIX_2, _NOTHING),
+        (7, _THIS, SUFFIX_3, _NOTHING),
+        (8, _THIS, SUFFIX_4, _NOTHING),
+        (10, _THIS, FORM, TRAITS),
+        (14, _BEFORE, FORM, _NOTHING),
+        (15, _BEFORE, SUFFIX_3, _NOTHING),
+        (16, _BEFORE_2, FORM, _NOTHING),
+        (17, _AFTER, FORM, _NOTHING),
+        (18, _AFTER, SUFFIX_3, _NOTHING),
+        (19, _AFTER_2, FORM, _NOTHING),
+        (25, _THIS, FINE_CLASS, _NOTHING),
+        (26, _AFTER, FINE_CLASS, _NOTHING),
+        (30, _AFTER_2, COARSE_CLASS, _NOTHING),
+    ],
+    np.uint64,
+)
 _HYPHEN = ord("-")
 _PAIR = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xBF58476D1CE4E5B9)
@@ -34,9 +63,11 @@ class Tagger(NamedTuple):
     word_classes: Lookup  # by folded spelling: the coarse class, shifted by CLASS_BITS, plus the fine one
 
     def tag(self, sentence_offsets: Array, word: Array, words: Words, case: Array) -> Array:
+        attributes = word_attributes(words, self.word_classes)
+        word_scores = np.zeros((len(attributes), _PLACES * TAG_COUNT), np.int16)
+        _score_words(attributes, _OF_ONE_WORD, self.weights, word_scores)
         tags = np.empty(len(word), np.uint8)
-        rows, scores = np.empty(FEATURE_COUNT, np.uint32), np.empty(TAG_COUNT, np.int32)
-        _tag(sentence_offsets, word, word_attributes(words, self.word_classes), case, self.weights, rows, scores, tags)
+        _tag(sentence_offsets, word, attributes.take(_IN_PAIRS, axis=1), word_scores, case, self.weights, tags)
         return tags
 
 
@@ -48,11 +79,11 @@ def bundled_tagger() -> Tagger:
 
 def word_attributes(words: Words, word_classes: Lookup) -> Array:
     """A row of hashes for each word, and a last row of zeros for the edge of a sentence."""
-    attributes = np.zeros((len(words.traits) + 1, _COARSE_CLASS + 1), np.uint64)
+    attributes = np.zeros((len(words.traits) + 1, _NOTHING + 1), np.uint64)
     coarse, fine = np.divmod(word_classes[words.folded_hash].astype(np.uint64), 1 << CLASS_BITS)
-    attributes[:-1, _COARSE_CLASS], attributes[:-1, _FINE_CLASS] = coarse + 1, fine + 1
-    attributes[:-1, _FORM], attributes[:-1, _STEM] = words.folded_hash, words.key_hash
-    attributes[:-1, _TRAITS] = words.traits + 1
+    attributes[:-1, COARSE_CLASS], attributes[:-1, FINE_CLASS] = coarse + 1, fine + 1
+    attributes[:-1, FORM], attributes[:-1, STEM] = words.folded_hash, words.key_hash
+    attributes[:-1, TRAITS] = words.traits + 1
     _hash_affixes(words.folded.chars, words.folded.start, words.folded.end, attributes)
     return attributes
 
@@ -60,89 +91,70 @@ def word_attributes(words: Words, word_classes: Lookup) -> Array:
 @kernel
 def _hash_affixes(chars: Array, start: Array, end: Array, attributes: Array) -> None:
     for word in range(len(start)):
-        first, last = start[word], end[word]
+        first, last = np.int64(start[word]), np.int64(end[word])
         part = last
         while part > first and chars[part - 1] != _HYPHEN:
             part -= 1
-        attributes[word, _TRAITS] = scramble(attributes[word, _TRAITS])
-        attributes[word, _LAST_PART] = hash_chars(chars, part, last)
-        attributes[word, _PREFIX_1] = hash_chars(chars, first, min(first + 1, last))
-        attributes[word, _PREFIX_3] = hash_chars(chars, first, min(first + 3, last))
-        for length in range(1, 5):
-            attributes[word, _SUFFIX_1 + length - 1] = hash_chars(chars, max(last - length, first), last)
+        attributes[word, TRAITS] = scramble(attributes[word, TRAITS])
+        attributes[word, LAST_PART] = hash_chars(chars, part, last)
+        attributes[word, PREFIX_1] = hash_chars(chars, first, min(first + 1, last))
+        attributes[word, PREFIX_3] = hash_chars(chars, first, min(first + 3, last))
+        for length, column in enumerate((SUFFIX_1, SUFFIX_2, SUFFIX_3, SUFFIX_4)):
+            attributes[word, column] = hash_chars(chars, max(last - length - 1, first), last)
 
 
-@kernel
-def _row(template: int, first: np.uint64, second: np.uint64) -> np.uint64:
-    mixed = (np.uint64(first) * _PAIR + np.uint64(second)) * _PAIR + np.uint64(template) * _SPREAD
+@helper
+def weight_row(feature: int | np.uint64, first: np.uint64, second: np.uint64) -> np.uint64:
+    mixed = (np.uint64(first) * _PAIR + np.uint64(second)) * _PAIR + np.uint64(feature) * _SPREAD
     return ((mixed ^ (mixed >> np.uint64(32))) * _SPREAD) >> np.uint64(64 - ROW_BITS)
 
 
 @kernel
-def feature_rows(at: int, start: int, end: int, word: Array, of: Array, case: Array, tags: Array, rows: Array) -> None:
-    """The rows of weights that speak about token `at` of the sentence from `start` to `end`."""
-    edge, none = len(of) - 1, np.uint64(0)
-    this = word[at]
-    before, before_2 = word[at - 1] if at > start else edge, word[at - 2] if at > start + 1 else edge
-    after, after_2 = word[at + 1] if at + 1 < end else edge, word[at + 2] if at + 2 < end else edge
-    tag_1 = np.uint64(tags[at - 1] if at > start else TAG_COUNT)
-    tag_2 = np.uint64(tags[at - 2] if at > start + 1 else TAG_COUNT)
-    setting = np.uint64(2 * case[at] + (at == start))  # what a capital letter means here
-
-    rows[0] = _row(0, of[this, _FORM], none)
-    rows[1] = _row(1, of[this, _STEM], none)
-    rows[2] = _row(2, of[this, _LAST_PART], none)
-    rows[3] = _row(3, of[this, _PREFIX_1], of[this, _TRAITS])
-    rows[4] = _row(4, of[this, _PREFIX_3], none)
-    rows[5] = _row(5, of[this, _SUFFIX_1], of[this, _TRAITS])
-    rows[6] = _row(6, of[this, _SUFFIX_2], none)
-    rows[7] = _row(7, of[this, _SUFFIX_3], none)
-    rows[8] = _row(8, of[this, _SUFFIX_4], none)
-    rows[9] = _row(9, of[this, _TRAITS], setting)
-    rows[10] = _row(10, of[this, _FORM], of[this, _TRAITS])
-    rows[11] = _row(11, tag_1, tag_2)
-    rows[12] = _row(12, tag_1, of[this, _FORM])
-    rows[13] = _row(13, tag_1, of[this, _SUFFIX_2])
-    rows[14] = _row(14, of[before, _FORM], none)
-    rows[15] = _row(15, of[before, _SUFFIX_3], none)
-    rows[16] = _row(16, of[before_2, _FORM], none)
-    rows[17] = _row(17, of[after, _FORM], none)
-    rows[18] = _row(18, of[after, _SUFFIX_3], none)
-    rows[19] = _row(19, of[after_2, _FORM], none)
-    rows[20] = _row(20, of[this, _FORM], of[after, _FORM])
-    rows[21] = _row(21, of[this, _SUFFIX_2], of[after, _SUFFIX_2])
-    rows[22] = _row(22, of[this, _TRAITS] + setting, of[after, _TRAITS])
-    rows[23] = _row(23, of[this, _TRAITS] + tag_1, of[before, _TRAITS])
-    rows[24] = _row(24, tag_1, of[after, _FORM])
-    rows[25] = _row(25, of[this, _FINE_CLASS], none)
-    rows[26] = _row(26, of[after, _FINE_CLASS], none)
-    rows[27] = _row(27, of[this, _COARSE_CLASS], tag_1)
-    rows[28] = _row(28, of[this, _COARSE_CLASS], of[after, _COARSE_CLASS])
-    rows[29] = _row(29, of[after, _COARSE_CLASS], tag_1)
-    rows[30] = _row(30, of[after_2, _COARSE_CLASS], none)
+def _score_words(attributes: Array, features: Array, weights: Array, scores: Array) -> None:
+    for feature in range(len(features)):
+        number, place, one, other = (
+            features[feature, 0],
+            features[feature, 1],
+            features[feature, 2],
+            features[feature, 3],
+        )
+        column = np.int64(place) * TAG_COUNT
+        for word in range(len(attributes)):
+            row = weight_row(number, attributes[word, one], attributes[word, other])
+            store(scores, word, column, load(scores, word, column) + load(weights, row, 0))
 
 
 @kernel
-def best_tag(weights: Array, rows: Array, scores: Array) -> int:
-    for candidate in range(TAG_COUNT):
-        scores[candidate] = 0
-    for feature in range(FEATURE_COUNT):
-        row = rows[feature]
-        for candidate in range(TAG_COUNT):
-            scores[candidate] += weights[row, candidate]
-    best = 0
-    for candidate in range(1, TAG_COUNT):
-        if scores[candidate] > scores[best]:
-            best = candidate
-    return best
-
-
-@kernel
-def _tag(
-    offsets: Array, word: Array, attributes: Array, case: Array, weights: Array, rows: Array, scores: Array, tags: Array
-) -> None:
+def _tag(offsets: Array, word: Array, of: Array, scores: Array, case: Array, weights: Array, tags: Array) -> None:
+    edge, u = np.uint32(len(of) - 1), np.uint64
     for sentence in range(len(offsets) - 1):
         start, end = offsets[sentence], offsets[sentence + 1]
+        before_2 = before = edge
+        this, after = np.uint32(word[start]), np.uint32(word[start + 1]) if start + 1 < end else edge
+        tag_1 = tag_2 = u(TAG_COUNT)
         for at in range(start, end):
-            feature_rows(at, start, end, word, attributes, case, tags, rows)
-            tags[at] = best_tag(weights, rows, scores)
+            after_2 = np.uint32(word[at + 2]) if at + 2 < end else edge
+            setting = u(2 * case[at] + (at == start))  # what a capital letter means here
+            total = load(scores, before_2, _BEFORE_2 * TAG_COUNT) + load(scores, before, _BEFORE * TAG_COUNT)
+            total += load(scores, this, _THIS * TAG_COUNT) + load(scores, after, _AFTER * TAG_COUNT)
+            total += load(scores, after_2, _AFTER_2 * TAG_COUNT)
+            form, traits, suffix, kind = of[this, FORM], of[this, TRAITS], of[this, SUFFIX_2], of[this, COARSE_CLASS]
+            next_form, next_kind = of[after, FORM], of[after, COARSE_CLASS]
+            total += _weights(weights, 9, traits, setting) + _weights(weights, 20, form, next_form)
+            total += _weights(weights, 21, suffix, of[after, SUFFIX_2]) + _weights(weights, 28, kind, next_kind)
+            total += _weights(weights, 22, traits + setting, of[after, TRAITS])
+            # Only these wait for the tag before.
+            total += _weights(weights, 11, tag_1, tag_2)
+            by_word = _weights(weights, 12, tag_1, form) + _weights(weights, 13, tag_1, suffix)
+            by_neighbour = _weights(weights, 23, traits + tag_1, of[before, TRAITS]) + _weights(
+                weights, 24, tag_1, next_form
+            )
+            by_class = _weights(weights, 27, kind, tag_1) + _weights(weights, 29, next_kind, tag_1)
+            tag_2, tag_1 = tag_1, u(best_lane((total + by_class) + (by_word + by_neighbour)))
+            tags[at] = tag_1
+            before_2, before, this, after = before, this, after, after_2
+
+
+@helper
+def _weights(weights: Array, feature: int, first: np.uint64, second: np.uint64) -> Any:
+    return load(weights, weight_row(np.uint64(feature), first, second), 0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.compiled import helper, kernel
 from kpe_spark.text.characters import (
     APOSTROPHE,
     BREAK,
@@ -69,7 +69,7 @@ def _tokenise(chars: Array, classes: Array, start: Array, end: Array) -> int:
     return count
 
 
-@kernel
+@helper
 def _is_leading_dot(chars: Array, classes: Array, at: int) -> bool:
     """As in .NET, .com and .05, but not in `the end .Then`."""
     after_space = classes[at - 1] >= SPACE or chars[at - 1] == _OPEN
@@ -78,7 +78,7 @@ def _is_leading_dot(chars: Array, classes: Array, at: int) -> bool:
     return after_space and classes[at + 1] <= DIGIT and (not capitalised_word or (dot_net and classes[at + 4] > MARK))
 
 
-@kernel
+@helper
 def _word_end(chars: Array, classes: Array, start: int, at: int) -> int:
     """Where the word ends whose first run of letters and digits is `chars[start:at]`."""
     if _is_address(chars, classes, start, at):
@@ -97,7 +97,7 @@ def _word_end(chars: Array, classes: Array, start: int, at: int) -> int:
     return at + 1 if chars[at] == _DOT and _keeps_dot(chars, classes, start, at) else at
 
 
-@kernel
+@helper
 def _less_marks(chars: Array, classes: Array, start: int, end: int) -> int:
     """The end of a word, less the underscores of _emphasis_ and citation marks: growth¹², growth.7, growth2,3."""
     while chars[end - 1] == _UNDERSCORE:
@@ -112,7 +112,7 @@ def _less_marks(chars: Array, classes: Array, start: int, end: int) -> int:
     return at if classes[at - 1] == classes[at - 2] == classes[at - 3] == LOWER else end
 
 
-@kernel
+@helper
 def _joiner_length(chars: Array, classes: Array, at: int) -> int:
     """How many characters from `at` belong to the word before, although they are not letters or digits."""
     char, before, after = chars[at], classes[at - 1], classes[at + 1]
@@ -140,7 +140,7 @@ def _joiner_length(chars: Array, classes: Array, at: int) -> int:
     return 1 if char == _AT or classes[at] == APOSTROPHE else 0
 
 
-@kernel
+@helper
 def _group_length(chars: Array, classes: Array, start: int, at: int) -> int:
     """The brackets of Ca(OH)2, Fe(III) and SU(2), but not of O(N), Smith(2009) or System(GPS)."""
     end = at + 1
@@ -155,13 +155,13 @@ def _group_length(chars: Array, classes: Array, start: int, at: int) -> int:
     return end + 1 - at
 
 
-@kernel
+@helper
 def _is_initial(chars: Array, classes: Array, at: int) -> bool:
     """A lone capital after a dot: the S of U.S, the D of Ph.D."""
     return classes[at + 1] > MARK and (chars[at + 1] == _DOT or classes[at - 2] == UPPER or classes[at - 3] == UPPER)
 
 
-@kernel
+@helper
 def _line_break_length(chars: Array, classes: Array, at: int, hyphen_length: int) -> int:
     """The length of a hyphen and the one line break after it, where a word goes on in the next line."""
     end = at
@@ -175,7 +175,7 @@ def _line_break_length(chars: Array, classes: Array, at: int, hyphen_length: int
     return hyphen_length + end - at if classes[end] <= DIGIT else 0
 
 
-@kernel
+@helper
 def _keeps_dot(chars: Array, classes: Array, start: int, at: int) -> bool:
     """The last dot of U.S. and e.g., and the dot of E. coli."""
     if classes[at - 1] > OTHER_LETTER or chars[at + 1] == _DOT:
@@ -185,7 +185,7 @@ def _keeps_dot(chars: Array, classes: Array, start: int, at: int) -> bool:
     return at - start >= 3 and chars[at - 2] == _DOT and classes[at - 3] <= OTHER_LETTER
 
 
-@kernel
+@helper
 def _is_address(chars: Array, classes: Array, start: int, at: int) -> bool:
     if chars[at] == _COLON:
         return chars[at + 1] == _SLASH and chars[at + 2] == _SLASH
@@ -193,7 +193,7 @@ def _is_address(chars: Array, classes: Array, start: int, at: int) -> bool:
     return www and chars[at] == _DOT and classes[at + 1] <= DIGIT
 
 
-@kernel
+@helper
 def _address_end(chars: Array, classes: Array, at: int) -> int:
     """A URL runs to the next space, less the punctuation at its end."""
     end = at

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from tagger_features import FEATURE_COUNT, feature_rows
 from treebanks import Corpus, read_treebank
 
 from kpe_spark.text import tagger
@@ -38,14 +39,15 @@ def test_nouns_and_verbs_that_treebanks_hardly_have(text, word, expected):
     assert tagger.TAGS[analyse([""], [text]).tag[word]] == expected
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
 def test_the_kernel_equals_plain_greedy_tagging():
     batch, model = analyse([""], [PAPER]), tagger.bundled_tagger()
     offsets = np.append(np.flatnonzero(batch.sentence_start), len(batch.word))
     attributes = tagger.word_attributes(batch.words, model.word_classes)
-    tags, rows = np.zeros(len(batch.word), np.uint8), np.zeros(tagger.FEATURE_COUNT, np.uint32)
+    tags, rows = np.zeros(len(batch.word), np.uint8), np.zeros(FEATURE_COUNT, np.uint32)
     for start, end in pairwise(offsets):
         for at in range(start, end):
-            tagger.feature_rows.py_func(at, start, end, batch.word, attributes, batch.case, tags, rows)
+            feature_rows(at, start, end, batch.word, attributes, batch.case, tags, rows)
             tags[at] = model.weights[rows].sum(axis=0, dtype=int).argmax()
     assert batch.tagged_by(model).tolist() == tags.tolist()
 

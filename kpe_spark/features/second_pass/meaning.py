@@ -1,93 +1,105 @@
 """What a candidate's words mean, and how near that is to what its document is about."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array, owners, ranges
+from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
-from kpe_spark.features.context import Columns, log1p
+from kpe_spark.features.groups import Fill, log1p
 from kpe_spark.features.second_pass.shortlist import Shortlist
+from kpe_spark.lanes import LANES, add_product, lane_sum, load, splat, store
 from kpe_spark.tables.ngram_table import bundled_table
-from kpe_spark.tables.word_vectors import WordVectors
+from kpe_spark.tables.word_vectors import DIMENSIONS
 from kpe_spark.text.sections import Section
 from kpe_spark.text.words import CONTENT
 
 _OPENING_TOKENS = 40
-_OWN_COMPONENTS, _NEIGHBOURS_COMPONENTS = 32, 16
+_COMPONENTS = {"first_word": 2 * LANES, "last_word": 2 * LANES, "word_before": LANES, "word_after": LANES}
+
+NEARNESS = (
+    *(f"{measure}_{topic}" for topic in ("text", "title", "opening", "shortlist") for measure in ("near", "nearer")),
+    *("head_near_text", "first_word_near_text", "first_word_near_head"),
+)
+COMPONENTS = tuple(f"{word}_vector_{index}" for word, size in _COMPONENTS.items() for index in range(size))
 
 
-def meaning(shortlist: Shortlist, word_vectors: WordVectors) -> Columns:
-    vectors = word_vectors[shortlist.context.batch.words.key_hash]
-    yield from _nearness(shortlist, vectors)
-    yield from _components(shortlist, vectors)
-
-
-def _nearness(shortlist: Shortlist, vectors: Array) -> Columns:
-    context, document = shortlist.context, shortlist.document
-    batch, candidates = context.batch, context.candidates
-    table = bundled_table("idf")
+def nearness(shortlist: Shortlist, vectors: Array) -> list[Array]:
+    """`vectors` has a row for each word of the batch, and then one of zeros."""
+    batch, document, table = shortlist.context.batch, shortlist.document, bundled_table("idf")
     rarity = np.float32(np.log(table.documents + 1)) - log1p(table.df[batch.words.key_hash])
-    weight = rarity[batch.word] * (batch.role == CONTENT)
+    word, terms = batch.word, batch.terms
+    weight = rarity.take(word) * (batch.role == CONTENT)
+    phrase, own = (
+        _directions(vectors, word, weight, shortlist.first, shortlist.end),
+        np.arange(len(shortlist), dtype=np.int32),
+    )
 
-    def mean_of(tokens: Array, group: Array, groups: int, scale: Array | int = 1) -> Array:
-        return _directions(vectors, batch.word[tokens], weight[tokens] * scale, group, groups)
-
-    length = candidates.length.astype(np.int64)
-    phrase = mean_of(ranges(candidates.first, length), np.repeat(np.arange(len(length)), length), len(length))
-    yield from context.over_words("word_has_vector", (np.count_nonzero(vectors, axis=1) > 0)[batch.word])
-
-    documents, terms = batch.document_count, context.terms
-    early = np.arange(len(batch.word)) - batch.token_offsets[batch.document] < _OPENING_TOKENS
-    title, opening = np.flatnonzero(batch.section == Section.TITLE), np.flatnonzero(early)
-    topics = {
-        "text": mean_of(terms.first, owners(terms.offsets), documents, np.bincount(terms.ids).astype(np.float32)),
-        "title": mean_of(title, batch.document[title], documents),
-        "opening": mean_of(opening, batch.document[opening], documents),
-        "shortlist": _directions(phrase, np.arange(len(phrase)), shortlist.probability, document, documents),
-    }
-    size = shortlist.total(np.ones(len(phrase)))
-    for name, topic in topics.items():
-        cosine = _cosines(phrase, np.arange(len(phrase)), topic, document)
-        yield f"near_{name}", cosine
-        yield f"nearer_{name}", cosine - shortlist.total(cosine) / size
-    yield "head_near_text", _cosines(vectors, batch.word[context.last], topics["text"], document)
-    yield "first_word_near_text", _cosines(vectors, batch.word[candidates.first], topics["text"], document)
-    yield "first_word_near_head", _cosines(vectors, batch.word[candidates.first], vectors, batch.word[context.last])
+    start, end = batch.token_offsets[:-1], batch.token_offsets[1:]
+    titles = np.flatnonzero(batch.section == Section.TITLE).searchsorted(batch.token_offsets)
+    term_weight = weight.take(terms.first) * np.bincount(terms.ids).astype(np.float32)
+    text = _directions(vectors, word.take(terms.first), term_weight, terms.offsets[:-1], terms.offsets[1:])
+    topics = (
+        text,
+        _directions(vectors, word, weight, start, start + np.diff(titles)),  # a title's tokens come first
+        _directions(vectors, word, weight, start, np.minimum(start + _OPENING_TOKENS, end)),
+        _directions(phrase, own, shortlist.probability, shortlist.offsets[:-1], shortlist.offsets[1:]),
+    )
+    columns, size, document = [], np.diff(shortlist.offsets).astype(np.float32)[document], document.astype(np.int32)
+    for topic in topics:
+        cosine = _cosines(phrase, own, topic, document)
+        columns += [cosine, cosine - shortlist.total(cosine) / size]
+    first, head = word[shortlist.first], word[shortlist.end - 1]
+    pairs = ((head, text, document), (first, text, document), (first, vectors, head))
+    return columns + [_cosines(vectors, *pair) for pair in pairs]
 
 
-def _components(shortlist: Shortlist, vectors: Array) -> Iterator[tuple[str, Array]]:
+def components(shortlist: Shortlist, vectors: Array) -> Fill:
     """From these a model learns kinds of word: that "novel" and "efficient" open few keyphrases, for one."""
-    batch, first, last = shortlist.context.batch, shortlist.context.candidates.first, shortlist.context.last
-    starts = np.append(batch.sentence_start, True)
-    word = np.append(batch.word, 0)
-    by_component = np.hstack([vectors[:, :_OWN_COMPONENTS].T, np.zeros((_OWN_COMPONENTS, 1), np.float32)])
-    nothing = len(vectors)
-    for name, words, size in (
-        ("first_word", np.where(last > first, word[first], nothing), _OWN_COMPONENTS),
-        ("last_word", word[last], _OWN_COMPONENTS),
-        ("word_before", np.where(starts[first], nothing, word[first - 1]), _NEIGHBOURS_COMPONENTS),
-        ("word_after", np.where(starts[last + 1], nothing, word[last + 1]), _NEIGHBOURS_COMPONENTS),
-    ):
-        for index, column in enumerate(by_component[:size].take(words, axis=1)):
-            yield f"{name}_vector_{index}", column
+    return partial(_copy_components, vectors, shortlist.edge_words)
 
 
-def _directions(vectors: Array, row: Array, weight: Array, group: Array, groups: int) -> Array:
-    """For each group, the weighted sum of its rows of `vectors`, at a length of one, or zero."""
-    sums = np.zeros((groups, vectors.shape[1]), np.float32)
-    _add_rows(vectors, row.astype(np.int64), weight.astype(np.float32), group, sums)
-    return sums / np.sqrt(np.square(sums).sum(axis=1, keepdims=True) + np.float32(1e-9))
+def _directions(vectors: Array, row: Array, weight: Array, begin: Array, end: Array) -> Array:
+    """For each range of `row`, the weighted sum of those vectors, at a length of one, or zero."""
+    directions = np.empty((len(begin), DIMENSIONS), np.float32)
+    _sum_rows(vectors, row, weight, begin, end, directions)
+    return directions
 
 
 def _cosines(vectors: Array, row: Array, others: Array, other_row: Array) -> Array:
-    # Not BLAS, whose order of additions varies with the shape.
-    return (vectors[row] * others[other_row]).sum(axis=1)
+    cosines = np.empty(len(row), np.float32)
+    _multiply_rows(vectors, row, others, other_row, cosines)
+    return cosines
 
 
 @kernel
-def _add_rows(vectors: Array, row: Array, weight: Array, group: Array, sums: Array) -> None:
+def _sum_rows(vectors: Array, row: Array, weight: Array, begin: Array, end: Array, sums: Array) -> None:
+    for group in range(len(sums)):
+        a = b = c = d = splat(0)
+        for index in range(begin[group], end[group]):
+            own, scale = row[index], splat(weight[index])
+            a, b = add_product(a, scale, load(vectors, own, 0)), add_product(b, scale, load(vectors, own, LANES))
+            c = add_product(c, scale, load(vectors, own, 2 * LANES))
+            d = add_product(d, scale, load(vectors, own, 3 * LANES))
+        scale = splat(1 / np.sqrt(lane_sum((a * a + b * b) + (c * c + d * d)) + np.float32(1e-9)))
+        store(sums, group, 0, a * scale)
+        store(sums, group, LANES, b * scale)
+        store(sums, group, 2 * LANES, c * scale)
+        store(sums, group, 3 * LANES, d * scale)
+
+
+@kernel
+def _multiply_rows(vectors: Array, row: Array, others: Array, other_row: Array, products: Array) -> None:
     for index in range(len(row)):
-        source, target, scale = vectors[row[index]], sums[group[index]], weight[index]
-        for component in range(len(target)):
-            target[component] += scale * source[component]
+        total = splat(0)
+        for column in range(0, DIMENSIONS, LANES):
+            total = add_product(total, load(vectors, row[index], column), load(others, other_row[index], column))
+        products[index] = lane_sum(total)
+
+
+@kernel
+def _copy_components(vectors: Array, edge_words: Array, chosen: Array, rows: Array, at: int) -> None:
+    for place in range(len(chosen)):
+        for block, (edge, column) in enumerate(((0, 0), (0, LANES), (1, 0), (1, LANES), (2, 0), (3, 0))):
+            word = edge_words[edge, chosen[place]]
+            store(rows, place, at + block * LANES, load(vectors, word if word >= 0 else len(vectors) - 1, column))

@@ -1,12 +1,14 @@
 """How often labellers chose a phrase, or one with the same word at or beside an end, against the first pass's guess."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.features.context import Columns, log1p
+from kpe_spark.features.groups import log1p
 from kpe_spark.features.second_pass.shortlist import Shortlist
 from kpe_spark.lookup import PACKED_BITS, Lookup
 from kpe_spark.text.keys import hash_texts
@@ -29,17 +31,10 @@ class Choices(NamedTuple):
 
 def entries(shortlist: Shortlist) -> Array:
     """For each kind and candidate, the hash that its tallies are kept under."""
-    batch, candidates, last = shortlist.context.batch, shortlist.context.candidates, shortlist.context.last
-    first, starts = candidates.first, np.append(batch.sentence_start, True)
-    key, nothing = np.append(batch.words.key_hash[batch.word], np.uint64(0)), np.uint64(0)
-    keys = (
-        candidates.key_hash,
-        np.where(last > first, key[first], nothing),
-        key[last] + (last > first) * hash_texts(["<of several>"]),
-        np.where(starts[first], nothing, key[first - 1]),
-        np.where(starts[last + 1], nothing, key[last + 1]),
-    )
-    return np.stack(keys) + hash_texts([f"<{kind}>" for kind in KINDS])[:, None]
+    first, last, before, after = np.append(shortlist.context.batch.words.key_hash, np.uint64(0))[shortlist.edge_words]
+    several, *kinds = hash_texts([f"<{kind}>" for kind in ("of several", *KINDS)])
+    keys = shortlist.key_hash, first, last + (shortlist.edge_words[0] >= 0) * several, before, after
+    return np.stack(keys) + np.array(kinds)[:, None]
 
 
 def record_names(name: str) -> list[str]:
@@ -73,15 +68,27 @@ class Record:
     def unpack(cls, packed: Array) -> "Record":
         return cls(*map(Lookup.unpack, packed))
 
-    def columns(self, name: str, entries: Array, less: Choices | None = None) -> Columns:
+    def columns(self, entries: Array) -> Iterator[Array]:
+        rows, measures = self._measured
+        for keys in entries:
+            yield from measures.take(rows[keys].astype(np.intp), axis=1)
+
+    def columns_less(self, own: Choices) -> Iterator[Array]:
         """In training each document's own choices are taken out, or the model would trust tallies that they made."""
-        for row, kind in enumerate(KINDS):
-            expected, chosen = self.expected[entries[row]] / _STEPS, self.chosen[entries[row]] / _STEPS
-            if less is not None:
-                own = np.unique(entries[row] + less.document.astype(np.uint64), return_inverse=True)[1]
-                expected = np.maximum(expected - np.bincount(own, less.expected)[own], 0)
-                chosen = np.maximum(chosen - np.bincount(own, less.chosen)[own], 0)
-                known = expected + chosen >= _LEAST
-                expected, chosen = expected * known, chosen * known
-            yield f"{name}_{kind}_surprise", np.log(((chosen + _PRIOR) / (expected + _PRIOR)).astype(np.float32))
-            yield f"{name}_{kind}_expected", log1p(expected)
+        for keys in own.entries:
+            entry = np.unique(keys + own.document.astype(np.uint64), return_inverse=True)[1]
+            expected = np.maximum(self.expected[keys] / _STEPS - np.bincount(entry, own.expected)[entry], 0)
+            chosen = np.maximum(self.chosen[keys] / _STEPS - np.bincount(entry, own.chosen)[entry], 0)
+            known = expected + chosen >= _LEAST
+            yield from _measures(expected * known, chosen * known)
+
+    @cached_property
+    def _measured(self) -> tuple[Lookup, Array]:
+        """The measures of each entry, after those of an unknown one."""
+        hashes = self.expected.hashes
+        expected, chosen = (np.append(np.float32(0), table[hashes]) / _STEPS for table in (self.expected, self.chosen))
+        return Lookup.of(hashes, np.arange(1, len(hashes) + 1), PACKED_BITS), np.stack(_measures(expected, chosen))
+
+
+def _measures(expected: Array, chosen: Array) -> tuple[Array, Array]:
+    return np.log(((chosen + _PRIOR) / (expected + _PRIOR)).astype(np.float32)), log1p(expected)

@@ -2,51 +2,65 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_sums, offsets_of, owners
+from kpe_spark.arrays import Array
 from kpe_spark.candidates.spans import span_hashes
-from kpe_spark.features.context import Columns, Context, log1p
-from kpe_spark.features.familiarity import DocumentKeys
+from kpe_spark.compiled import kernel
+from kpe_spark.features.groups import log1p
+from kpe_spark.features.second_pass.shortlist import Shortlist
+from kpe_spark.lookup import Lookup
 from kpe_spark.text.acronyms import defined_acronyms
 
 _OPENINGS = (30, 100, 300)  # tokens
 _MOST_SENTENCES = 1500
 
-
-def placing(context: Context) -> Columns:
-    batch, candidates = context.batch, context.candidates
-    owner, at = owners(candidates.occurrence_offsets), candidates.occurrence_first
-    start = batch.token_offsets[candidates.document]
-    position = at - start[owner]
-    for size in _OPENINGS:
-        yield f"count_in_first_{size}", log1p(group_sums(position < size, candidates.occurrence_offsets))
-    yield "mean_position", np.bincount(owner, position) / candidates.count / context.document_length
-    yield "early_weight", np.log(np.bincount(owner, 1 / (position + 5)))
-
-    sentence = offsets_of(batch.sentence_start)
-    yield "first_sentence", log1p(np.minimum(sentence[candidates.first + 1] - sentence[start + 1], _MOST_SENTENCES))
-    sentence_first = np.flatnonzero(batch.sentence_start)[sentence[candidates.first + 1] - 1]
-    yield "place_in_sentence", log1p(np.minimum(candidates.first - sentence_first, 100))
-
-    all_position = np.arange(len(batch.word)) - batch.token_offsets[batch.document]
-    early_weight = np.log(np.bincount(context.terms.ids, 1 / (all_position + 5)).astype(np.float32))
-    yield from context.over_words("word_early_weight", early_weight[context.terms.ids])
+PLACING = (
+    *(f"count_in_first_{size}" for size in _OPENINGS),
+    *("mean_position", "early_weight", "first_sentence", "place_in_sentence"),
+)
+ABBREVIATION = ("defined_acronym", "acronym_count")
 
 
-def abbreviation(context: Context) -> Columns:
+def placing(shortlist: Shortlist) -> list[Array]:
+    batch, candidates = shortlist.context.batch, shortlist.context.candidates
+    start = batch.token_offsets[shortlist.document]
+    sums = np.empty((len(_OPENINGS) + 2, len(shortlist)), np.float32)
+    _sum_positions(candidates.occurrence_offsets, candidates.occurrence_first, shortlist.chosen, start, sums)
+    mean_position = sums[-2] / (batch.token_offsets[shortlist.document + 1] - start)
+
+    sentence_offsets = batch.sentence_offsets
+    sentence = np.repeat(np.arange(len(sentence_offsets) - 1, dtype=np.int32), np.diff(sentence_offsets))
+    own = sentence[shortlist.first]
+    within = (
+        np.minimum(own - sentence[start], _MOST_SENTENCES),
+        np.minimum(shortlist.first - sentence_offsets[own], 100),
+    )
+    return [*log1p(sums[:-2]), mean_position, np.log(sums[-1]), *map(log1p, within)]
+
+
+@kernel
+def _sum_positions(offsets: Array, first: Array, chosen: Array, start: Array, sums: Array) -> None:
+    for place in range(len(chosen)):
+        begin, end = offsets[chosen[place]], offsets[chosen[place] + 1]
+        earliest = earlier = early = total = 0
+        weight = 0.0
+        for occurrence in range(begin, end):
+            position = first[occurrence] - start[place]
+            earliest += position < _OPENINGS[0]
+            earlier += position < _OPENINGS[1]
+            early += position < _OPENINGS[2]
+            total += position
+            weight += 1 / (position + 5)
+        sums[0, place], sums[1, place], sums[2, place] = earliest, earlier, early
+        sums[3, place], sums[4, place] = total / (end - begin), weight
+
+
+def abbreviation(shortlist: Shortlist) -> list[Array]:
     """A long form is used once and then left for its acronym, whose count is really its own."""
-    batch, candidates = context.batch, context.candidates
+    batch = shortlist.context.batch
     first, length = defined_acronyms(batch)
-    salted = span_hashes(batch, first, length)[0] + batch.document[first].astype(np.uint64)
-    acronym, long_form = salted[::2], salted[1::2]
-    yield "defined_acronym", DocumentKeys(np.sort(acronym)).has(candidates.key_hash, candidates.document)
-    uses = np.bincount(context.terms.ids)[context.terms.ids[first[::2]]]
-    own = candidates.key_hash + candidates.document.astype(np.uint64)
-    yield "acronym_count", log1p(np.minimum(_greatest_by_key(long_form, uses, own), 100))
-
-
-def _greatest_by_key(keys: Array, values: Array, wanted: Array) -> Array:
-    if not len(keys):
-        return np.zeros(len(wanted))
-    order = np.lexsort((-values, keys))
-    at = order.take(keys[order].searchsorted(wanted), mode="clip")
-    return np.where(keys[at] == wanted, values[at], 0)
+    document = batch.token_offsets.searchsorted(first, side="right") - 1
+    salted = span_hashes(batch, first, length)[0] + document.astype(np.uint64)
+    uses = np.bincount(batch.terms.ids)[batch.terms.ids[first[::2]]]
+    own = shortlist.key_hash + shortlist.document.astype(np.uint64)
+    acronyms, long_forms = Lookup.of(salted[::2], uses), Lookup.of(salted[1::2], uses)
+    return [acronyms[own] > 0, log1p(np.minimum(long_forms[own], 100))]

@@ -1,36 +1,68 @@
 """Each document's best candidates by the first pass."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, kth_greatest, offsets_of, ranges
+from kpe_spark.arrays import Array, best_of_each, owners
 from kpe_spark.features.context import Context
 
 _LEAST = 1e-4  # keeps logarithms of probabilities in the range that models have seen
 
 
 @dataclass(frozen=True)
+class Length:
+    """Of a shortlist. Past the `fewest`, it takes only candidates whose probability is above the `floor`."""
+
+    most: int
+    fewest: int = 0
+    floor: float = -1.0
+
+
+@dataclass(frozen=True)
 class Shortlist:
-    context: Context  # of the shortlisted alone, each document's best first
+    """Each document's best come first."""
+
+    context: Context
+    offsets: Array
     chosen: Array  # where each stands among all the candidates
     probability: Array
 
     @classmethod
-    def of(cls, context: Context, probability: Array, size: int) -> "Shortlist":
-        candidates = context.candidates
-        good = np.flatnonzero(probability >= kth_greatest(probability, candidates.offsets, size)[candidates.document])
-        document = candidates.document[good]
-        sizes = np.minimum(np.diff(candidates.offsets), size)
-        ranked = good[np.lexsort((-probability[good], document))]
-        chosen = ranked[ranges(document.searchsorted(np.arange(len(sizes))), sizes)]
-        few = replace(context, candidates=candidates.take(chosen, offsets_of(sizes)))
-        return cls(few, chosen, np.clip(probability[chosen], _LEAST, 1 - _LEAST).astype(np.float32))
+    def of(cls, context: Context, probability: Array, length: Length) -> "Shortlist":
+        offsets = context.candidates.offsets
+        chosen, offsets = best_of_each(probability, offsets, length.most, length.floor, length.fewest)
+        return cls(context, offsets, chosen, np.clip(probability[chosen], _LEAST, 1 - _LEAST).astype(np.float32))
+
+    def __len__(self) -> int:
+        return len(self.chosen)
 
     @cached_property
     def document(self) -> Array:
-        return self.context.candidates.document
+        return owners(self.offsets)
+
+    @cached_property
+    def key_hash(self) -> Array:
+        return self.context.candidates.key_hash[self.chosen]
+
+    @cached_property
+    def first(self) -> Array:
+        """The first token of each one's first occurrence."""
+        return self.context.candidates.first[self.chosen].astype(np.int64)
+
+    @cached_property
+    def end(self) -> Array:
+        return self.first + self.context.candidates.length[self.chosen]
+
+    @cached_property
+    def edge_words(self) -> Array:
+        """A row each for the first word if there are several, the last, and the words before and after; or -1."""
+        batch, first, end = self.context.batch, self.first, self.end
+        starts = np.append(batch.sentence_start, True)
+        tokens = np.stack([first, end - 1, first - 1, end])
+        absent = np.stack([end - first == 1, np.zeros(len(self), np.bool_), starts[first], starts[end]])
+        return np.where(absent, np.int32(-1), batch.word.take(tokens, mode="clip"))
 
     def total(self, values: Array) -> Array:
         """For each candidate, the sum over its document's shortlist."""

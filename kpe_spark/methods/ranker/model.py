@@ -2,20 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, count, takewhile
+from typing import Any
 
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.features.context import Columns, Context
+from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
-from kpe_spark.features.matrix import feature_matrix, feature_names, first_columns, second_columns
-from kpe_spark.features.second_pass.record import Record, entries, record_names
-from kpe_spark.features.second_pass.shortlist import Shortlist
+from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES, Features, first_features, second_features
+from kpe_spark.features.second_pass.record import Record, record_names
+from kpe_spark.features.second_pass.rivals import MOST_RIVALS
+from kpe_spark.features.second_pass.shortlist import Length, Shortlist
 from kpe_spark.lookup import Lookup
 from kpe_spark.methods.model_files import StoredModel, UnknownToThisRelease, bundled_model
-from kpe_spark.methods.ranker.network import fit_together, probabilities
+from kpe_spark.methods.ranker.network import Scorer, fit_together
 from kpe_spark.tables.word_vectors import WordVectors, bundled_vectors
 
 STYLES = ("phrases", "tags")
@@ -37,12 +39,19 @@ class Network:
             raise ValueError("its layers do not fit its features")
         return cls(features, layers)
 
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer.of(self.layers)
+
+    def probabilities(self, features: Features) -> Array:
+        return self._scorer.probabilities(features, self.features)
+
 
 @dataclass(frozen=True)
 class RankerModel:
     style: str
     first: Network
-    shortlist: int  # how many of a document's candidates the second pass scores
+    shortlist: Length  # of the candidates that the second pass scores
     second: Network
     keyphrase_counts: Lookup
     records: dict[str, Record]
@@ -52,16 +61,20 @@ class RankerModel:
     def of(cls, stored: StoredModel) -> "RankerModel":
         settings, arrays = stored
         records = {name: Record.unpack(arrays[f"{name}_record"]) for name in settings["records"]}
-        if int(settings["shortlist"]) < 1:
-            raise ValueError("its shortlist is empty")
-        first = Network.of(stored, "first", feature_names()[0])
-        second = Network.of(stored, "second", chain(first.features, feature_names()[1], *map(record_names, records)))
+        floor = settings.get("shortlist_floor", Length.floor)
+        length = Length(int(settings["shortlist"]), int(settings.get("shortest_shortlist", 0)), float(floor))
+        if not 1 <= length.most <= MOST_RIVALS:
+            raise ValueError(f"its shortlist has {length.most} places")
+        first = Network.of(stored, "first", FIRST_FEATURES)
+        second = Network.of(stored, "second", chain(SECOND_FEATURES, *map(record_names, records)))
         counts, vectors = Lookup.unpack(arrays["keyphrase_counts"]), WordVectors.from_arrays(arrays)
-        return cls(settings["style"], first, int(settings["shortlist"]), second, counts, records, vectors)
+        return cls(settings["style"], first, length, second, counts, records, vectors)
 
     def stored(self) -> StoredModel:
         """With its word vectors, so that a later release may bundle others."""
-        settings = {"method": "ranker", "style": self.style, "shortlist": self.shortlist, "records": list(self.records)}
+        settings: dict[str, Any] = {"method": "ranker", "style": self.style, "records": list(self.records)}
+        settings |= {"shortlist": self.shortlist.most, "shortest_shortlist": self.shortlist.fewest}
+        settings["shortlist_floor"] = self.shortlist.floor
         arrays = {"keyphrase_counts": self.keyphrase_counts.packed(), **self.vectors.arrays()}
         arrays |= {f"{name}_record": record.packed() for name, record in self.records.items()}
         for name, network in (("first", self.first), ("second", self.second)):
@@ -69,23 +82,20 @@ class RankerModel:
             arrays |= {f"{name}_layer_{index}": layer for index, layer in enumerate(network.layers)}
         return StoredModel(settings, arrays)
 
-    def first_features(self, context: Context, known: KeyphraseCounts) -> Array:
-        return feature_matrix(first_columns(context, known), self.first.features, len(context.candidates))
+    def first_features(self, context: Context, known: KeyphraseCounts) -> Features:
+        return first_features(context, known, self.vectors.of_words(context.batch.words.key_hash)[1])
 
-    def first_pass(self, context: Context, known: KeyphraseCounts) -> tuple[Array, Shortlist, Columns]:
-        """Every candidate's probability, the shortlist, and all of its features but those of the records."""
-        features = self.first_features(context, known)
-        scores = probabilities(self.first.layers, features)
+    def first_pass(self, context: Context, known: KeyphraseCounts) -> tuple[Array, Shortlist, Features]:
+        """Every candidate's probability, the shortlist, and its features."""
+        vectors, has_vector = self.vectors.of_words(context.batch.words.key_hash)
+        features = first_features(context, known, has_vector)
+        scores = self.first.probabilities(features)
         shortlist = Shortlist.of(context, scores, self.shortlist)
-        kept = zip(self.first.features, features.take(shortlist.chosen, axis=1), strict=True)
-        return scores, shortlist, chain(kept, second_columns(shortlist, self.vectors))
+        return scores, shortlist, second_features(features, shortlist, vectors, self.records)
 
     def score(self, context: Context) -> Array:
-        scores, shortlist, columns = self.first_pass(context, KeyphraseCounts(self.keyphrase_counts))
-        keys = entries(shortlist)
-        recorded = (record.columns(name, keys) for name, record in self.records.items())
-        features = feature_matrix(chain(columns, *recorded), self.second.features, len(shortlist.chosen))
-        scores[shortlist.chosen] = probabilities(self.second.layers, features)
+        scores, shortlist, features = self.first_pass(context, KeyphraseCounts(self.keyphrase_counts))
+        scores[shortlist.chosen] = self.second.probabilities(features)
         return scores
 
 

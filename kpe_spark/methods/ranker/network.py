@@ -1,23 +1,53 @@
 """A small feed-forward network, scored so that no candidate's result depends on the others."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
+from kpe_spark.features.matrix import Features
+from kpe_spark.lanes import LANES, add_product, greatest, load, splat, store
 
-_BLOCK = 256  # candidates scored together; their activations fit the processor's first caches
+_TILE = 6  # rows scored together: with sixteen units each, their sums just fill the registers
+_BLOCK = 12 * _TILE  # rows that stay in the cache while each set of units takes its turn
+_CHUNK_BYTES = 1 << 20  # of features, computed at a time
 
 
-def probabilities(layers: Sequence[Array], features: Array) -> Array:
-    """`features` has a row for each input. A layer has a row for each unit: its weights, then its bias."""
-    sizes = np.array([len(features), *map(len, layers)])
-    parameters = np.concatenate([layer.ravel() for layer in layers])
-    scores = np.empty(features.shape[1], np.float64)
-    _forward(features, parameters, sizes, np.zeros((2, sizes.max(), _BLOCK), np.float32), scores)
-    return scores
+@dataclass(frozen=True)
+class Scorer:
+    """Layers, laid out for the kernel: for each sixteen units, a row for each input and one for the bias."""
+
+    panels: tuple[Array, ...]
+    inputs: tuple[int, ...]
+
+    @classmethod
+    def of(cls, layers: Sequence[Array]) -> "Scorer":
+        """A layer has a row for each unit: its weights, then its bias."""
+        padded = (np.pad(layer, ((0, -len(layer) % LANES), (0, 0))) for layer in layers)
+        panels = (np.vstack([units.T for units in np.split(layer, len(layer) // LANES)]) for layer in padded)
+        return cls(tuple(map(np.ascontiguousarray, panels)), tuple(layer.shape[1] - 1 for layer in layers))
+
+    def probabilities(self, features: Features, names: Sequence[str]) -> Array:
+        width = len(features.names) + -len(features.names) % LANES
+        size = min(_CHUNK_BYTES // 4 // width // _BLOCK * _BLOCK, features.count + -features.count % _TILE)
+        columns = [features.columns_of(names), *(np.arange(inputs, dtype=np.uint32) for inputs in self.inputs[1:])]
+        widths = [
+            width,
+            *(len(panel) // (len(read) + 1) * LANES for panel, read in zip(self.panels, columns, strict=True)),
+        ]
+        rows = [np.zeros((size, width), np.float32) for width in widths]
+        floors = [0.0] * (len(self.panels) - 1) + [-np.inf]
+        log_odds, everyone = np.empty(features.count), np.arange(features.count)
+        for start in range(0, features.count, max(size, 1)):
+            chosen = everyone[start : start + size]
+            features.fill(chosen, rows[0])
+            for layer, panel in enumerate(self.panels):
+                _apply_layer(rows[layer], len(chosen), columns[layer], panel, floors[layer], rows[layer + 1])
+            log_odds[start : start + size] = rows[-1][: len(chosen), 0]
+        return 1 / (1 + np.exp(-np.maximum(log_odds, -700)))
 
 
 def fit_together(layers: Sequence[Array], inputs: int) -> bool:
@@ -29,39 +59,24 @@ def fit_together(layers: Sequence[Array], inputs: int) -> bool:
 
 
 @kernel
-def _forward(features: Array, parameters: Array, sizes: Array, activations: Array, scores: Array) -> None:
-    # Not BLAS, whose order of additions varies with the shape. Vectors here run across candidates instead.
-    for start in range(0, len(scores), _BLOCK):
-        count = min(_BLOCK, len(scores) - start)
-        for feature in range(sizes[0]):
-            source, target = features[feature, start : start + count], activations[0, feature]
-            for index in range(count):
-                target[index] = source[index]
-        at = 0
-        for layer in range(len(sizes) - 1):
-            inputs, outputs = activations[layer % 2], activations[1 - layer % 2]
-            for unit in range(sizes[layer + 1]):
-                _weighted_sum(parameters[at : at + sizes[layer] + 1], inputs, outputs[unit], count)
-                at += sizes[layer] + 1
-                if layer < len(sizes) - 2:
-                    output = outputs[unit]
-                    for index in range(count):
-                        output[index] = max(output[index], np.float32(0))
-        for index in range(count):
-            scores[start + index] = 1 / (1 + np.exp(-np.float64(activations[1 - len(sizes) % 2, 0, index])))
-
-
-@kernel
-def _weighted_sum(weights: Array, inputs: Array, total: Array, count: int) -> None:
-    size = len(weights) - 1
-    for index in range(count):
-        total[index] = weights[size]
-    for row in range(0, size - 3, 4):  # four inputs for each pass over `total`
-        a, b, c, d = weights[row], weights[row + 1], weights[row + 2], weights[row + 3]
-        for index in range(count):
-            pair = a * inputs[row, index] + b * inputs[row + 1, index]
-            total[index] += pair + (c * inputs[row + 2, index] + d * inputs[row + 3, index])
-    for row in range(size - size % 4, size):
-        a = weights[row]
-        for index in range(count):
-            total[index] += a * inputs[row, index]
+def _apply_layer(inputs: Array, count: int, columns: Array, panels: Array, floor: float, outputs: Array) -> None:
+    """Not BLAS, whose order of additions varies with the shape. It may score a few rows past `count`."""
+    size, lowest = len(columns), splat(floor)
+    for block in range(0, count, _BLOCK):
+        for panel in range(outputs.shape[1] // LANES):
+            top, units = panel * (size + 1), panel * LANES
+            for row in range(block, min(block + _BLOCK, count), _TILE):
+                x0, x1, x2 = inputs[row], inputs[row + 1], inputs[row + 2]
+                x3, x4, x5 = inputs[row + 3], inputs[row + 4], inputs[row + 5]
+                a = b = c = d = e = f = load(panels, top + size, 0)
+                for index in range(size):
+                    at, weights = columns[index], load(panels, top + index, 0)
+                    a, b = add_product(a, weights, splat(x0[at])), add_product(b, weights, splat(x1[at]))
+                    c, d = add_product(c, weights, splat(x2[at])), add_product(d, weights, splat(x3[at]))
+                    e, f = add_product(e, weights, splat(x4[at])), add_product(f, weights, splat(x5[at]))
+                store(outputs, row, units, greatest(a, lowest))
+                store(outputs, row + 1, units, greatest(b, lowest))
+                store(outputs, row + 2, units, greatest(c, lowest))
+                store(outputs, row + 3, units, greatest(d, lowest))
+                store(outputs, row + 4, units, greatest(e, lowest))
+                store(outputs, row + 5, units, greatest(f, lowest))

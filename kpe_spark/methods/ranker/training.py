@@ -11,8 +11,9 @@ from kpe_spark.arrays import Array, batches
 from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import DocumentKeys, KeyphraseCounts, counted
-from kpe_spark.features.matrix import feature_matrix, feature_names
+from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES
 from kpe_spark.features.second_pass.record import Choices, Record, entries, record_names
+from kpe_spark.features.second_pass.shortlist import Length
 from kpe_spark.formats.records import Document
 from kpe_spark.lookup import Lookup
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
@@ -42,7 +43,7 @@ class Plan:
 
 
 # All chosen on training and dev data.
-SHORTLISTS = {"phrases": 64, "tags": 24}
+SHORTLISTS = {"phrases": Length(64), "tags": Length(24)}
 AFRESH = Plan(Schedule((12,), 4, 1000, decay=0.3), Schedule((64, 16), 10, 1000, decay=1.0, dropout=0.1))
 ONWARD = Plan(Schedule((), 4, 300, rate=1e-3, decay=2), Schedule((), 6, 300, rate=1e-3, decay=4, dropout=0.1))
 
@@ -53,11 +54,12 @@ class Trained(NamedTuple):
 
 
 def untrained(style: str, counts: Lookup | None = None, **records: Record) -> RankerModel:
-    first, second = feature_names()
     records[OWN] = Record.empty()
-    second = (*first, *second, *chain(*map(record_names, records)))
+    second = (*SECOND_FEATURES, *chain(*map(record_names, records)))
     counts = counts or Lookup.empty()
-    return RankerModel(style, Network(first), SHORTLISTS[style], Network(second), counts, records, bundled_vectors())
+    return RankerModel(
+        style, Network(FIRST_FEATURES), SHORTLISTS[style], Network(second), counts, records, bundled_vectors()
+    )
 
 
 def train_ranker(sources: Sequence[Source], start: RankerModel, statistics: Statistics, plan: Plan) -> Trained:
@@ -76,10 +78,9 @@ def train_ranker(sources: Sequence[Source], start: RankerModel, statistics: Stat
     recorded = material.recorded[choices.document]
     own = choices._replace(expected=choices.expected * recorded, chosen=choices.chosen * recorded)
     records = model.records | {OWN: model.records[OWN].plus(own)}
-    for name, record in records.items():
-        for feature, column in record.columns(name, choices.entries, own if name == OWN else None):
-            if feature in model.second.features:
-                features[:, model.second.features.index(feature)] = column
+    for feature, column in zip(record_names(OWN), records[OWN].columns_less(own), strict=True):
+        if feature in model.second.features:
+            features[:, model.second.features.index(feature)] = column
     layers = fit_layers(features, choices.chosen, plan.second, start.second.layers, material.weight[choices.document])
     return Trained(replace(model, second=replace(model.second, layers=layers), records=records), label)
 
@@ -123,7 +124,7 @@ def _first_examples(material: _Material, model: RankerModel) -> tuple[Array, Arr
     for context, known, its_label, its_document in material.contexts(model.keyphrase_counts):
         size = min(len(its_label), MAX_FIRST_EXAMPLES - end)
         rows, end = slice(end, end + size), end + size
-        features[rows] = model.first_features(context, known).T[:size]
+        features[rows] = model.first_features(context, known).matrix(model.first.features)[:size]
         label[rows], document[rows] = its_label[:size], its_document[:size]
         if end == MAX_FIRST_EXAMPLES:
             break
@@ -131,13 +132,13 @@ def _first_examples(material: _Material, model: RankerModel) -> tuple[Array, Arr
 
 
 def _second_examples(material: _Material, model: RankerModel) -> tuple[Array, Choices]:
-    """The columns of the records are left for the caller: they need the choices of all documents."""
-    features = np.empty((len(material.documents) * model.shortlist, len(model.second.features)), np.float32)
+    """The columns of the model's own record are left for the caller: they need the choices of all documents."""
+    features = np.empty((len(material.documents) * model.shortlist.most, len(model.second.features)), np.float32)
     parts, end = [], 0
     for context, known, label, document in material.contexts(model.keyphrase_counts):
-        _, shortlist, columns = model.first_pass(context, known)
+        _, shortlist, shortlisted = model.first_pass(context, known)
         chosen = shortlist.chosen
-        features[end : end + len(chosen)] = feature_matrix(columns, model.second.features, len(chosen)).T
+        features[end : end + len(chosen)] = shortlisted.matrix(model.second.features)
         parts.append(Choices(entries(shortlist), document[chosen], shortlist.probability, label[chosen]))
         end += len(chosen)
     return features[:end], Choices(*(np.concatenate(field, axis=-1) for field in zip(*parts, strict=True)))

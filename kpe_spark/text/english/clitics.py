@@ -1,14 +1,14 @@
 """Endings that are tokens of their own: 's, 'd, 'm, 're, 've, 'll and n't."""
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.compiled import helper
 from kpe_spark.text.characters import MARK
 
 _S, _D, _M, _T, _N, _R, _V, _E, _L = map(ord, "sdmtnrvel")
 _LOWER_CASE_BIT = 32
 
 
-@kernel
+@helper
 def clitic_length(chars: Array, classes: Array, at: int) -> int:
     """The length of the ending that starts with the apostrophe at `at`, or 0."""
     first, second = chars[at + 1] | _LOWER_CASE_BIT, chars[at + 2] | _LOWER_CASE_BIT

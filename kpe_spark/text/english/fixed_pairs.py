@@ -3,7 +3,7 @@
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.compiled import helper, kernel
 from kpe_spark.text.strings import Strings
 
 # A small letter stands for either case, and a capital for itself.
@@ -50,7 +50,7 @@ def _join(chars: Array, start: Array, end: Array, lengths: Array, pairs: Array, 
     return count
 
 
-@kernel
+@helper
 def _is_listed(text: Array, pairs: Array, begins: Array, ends: Array) -> bool:
     for pair in range(len(begins)):
         same = ends[pair] - begins[pair] == len(text)

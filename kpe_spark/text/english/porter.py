@@ -3,7 +3,7 @@
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.compiled import helper
 
 _WIDTH = 10
 _A, _E, _I, _L, _O, _S, _T, _U, _W, _X, _Y, _Z = map(ord, "aeilostuwxyz")
@@ -37,7 +37,7 @@ _STEP_4 = _rules("ion> al> ance> ence> er> ic> able> ible> ant> ement> ment> ent
 _ION = 0
 
 
-@kernel
+@helper
 def stem(word: Array, length: int) -> int:
     """Stem the lower-case `word[:length]` in place and return its new length, which is never greater."""
     rule = _match(word, length, _WHOLE_WORDS)
@@ -67,7 +67,7 @@ def stem(word: Array, length: int) -> int:
     return length
 
 
-@kernel
+@helper
 def _step_1(word: Array, length: int) -> int:
     rule = _match(word, length, _PLURALS)
     if rule >= 0:
@@ -95,7 +95,7 @@ def _step_1(word: Array, length: int) -> int:
     return length
 
 
-@kernel
+@helper
 def _step_2(word: Array, length: int) -> int:
     rule = _ALLI
     while rule == _ALLI:  # what is left of -ally may end in another suffix
@@ -106,7 +106,7 @@ def _step_2(word: Array, length: int) -> int:
     return length
 
 
-@kernel
+@helper
 def _match(word: Array, length: int, rules: Array) -> int:
     """The first rule whose suffix the word has, or -1."""
     for rule in range(len(rules)):
@@ -119,7 +119,7 @@ def _match(word: Array, length: int, rules: Array) -> int:
     return -1
 
 
-@kernel
+@helper
 def _replace(word: Array, length: int, rules: Array, rule: int) -> int:
     length -= rules[rule, 0, 0]
     for index in range(rules[rule, 1, 0]):
@@ -127,12 +127,12 @@ def _replace(word: Array, length: int, rules: Array, rule: int) -> int:
     return length + rules[rule, 1, 0]
 
 
-@kernel
+@helper
 def _follows_as_consonant(char: int, after_consonant: bool) -> bool:
     return not after_consonant if char == _Y else char not in (_A, _E, _I, _O, _U)
 
 
-@kernel
+@helper
 def _is_consonant(word: Array, at: int) -> bool:
     consonant = False
     for index in range(at + 1):
@@ -140,12 +140,12 @@ def _is_consonant(word: Array, at: int) -> bool:
     return consonant
 
 
-@kernel
+@helper
 def _has_vowel(word: Array, length: int) -> bool:
     return length > 0 and (_measure(word, length) > 0 or not _is_consonant(word, length - 1))
 
 
-@kernel
+@helper
 def _measure(word: Array, length: int) -> int:
     """Porter's m: how often a consonant follows a vowel."""
     measure, consonant = 0, False
@@ -156,7 +156,7 @@ def _measure(word: Array, length: int) -> int:
     return measure
 
 
-@kernel
+@helper
 def _ends_cvc(word: Array, length: int) -> bool:
     if length < 2 or _is_consonant(word, length - 2) or not _is_consonant(word, length - 1):
         return False
