@@ -48,7 +48,9 @@ def ranges(starts: Array, lengths: Array) -> Array:
 
 def group_sums(values: Array, offsets: Array) -> Array:
     """The sum of each list of integers or booleans."""
-    return np.diff(offsets_of(values)[offsets])
+    sums, filled = np.zeros(len(offsets) - 1, np.int64), offsets[1:] > offsets[:-1]
+    sums[filled] = np.add.reduceat(values[: offsets[-1]], offsets[:-1][filled], dtype=np.int64)
+    return sums
 
 
 def maxima(values: Array, offsets: Array) -> Array:

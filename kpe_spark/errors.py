@@ -15,3 +15,7 @@ class InputError(KpeError, ValueError):
 
 class OutputError(KpeError):
     """The output cannot be written without harm to something that exists."""
+
+
+class NoDocuments(InputError):
+    """The input exists, and is empty."""

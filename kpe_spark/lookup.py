@@ -43,7 +43,7 @@ class Lookup:
         shift = np.uint64(65 - (len(self.buckets) - 1).bit_length())
         arrays = (read_only(array) for array in (self.hashes, self.counts, self.buckets))
         if len(self):
-            _look_up(read_only(np.ascontiguousarray(hashes)), _mask(self.hash_bits), shift, found, *arrays)
+            _look_up(hashes & _mask(self.hash_bits), shift, np.empty(len(hashes), np.uint32), found, *arrays)
         return found
 
     def plus(self, hashes: Array, counts: Array) -> "Lookup":
@@ -68,16 +68,18 @@ def _mask(bits: int) -> np.uint64:
 
 @kernel
 def _look_up(
-    keys: Array, mask: np.uint64, shift: np.uint64, found: Array, hashes: Array, counts: Array, buckets: Array
+    wanted: Array, shift: np.uint64, entries: Array, found: Array, hashes: Array, counts: Array, buckets: Array
 ) -> None:
-    """The first steps take no branch, so that the processor can wait on memory for many keys at once."""
-    one, last = np.uint64(1), np.uint64(len(hashes) - 1)
-    for index in range(len(keys)):
-        wanted = keys[index] & mask
-        entry = min(np.uint64(buckets[wanted >> shift]), last)
-        for _ in range(3):
-            following = min(entry + one, last)
-            entry += np.uint64(hashes[following] <= wanted) * (following - entry)
-        while entry < last and hashes[entry + one] <= wanted:
-            entry += one
-        found[index] = counts[entry] * np.float32(hashes[entry] == wanted)
+    """In three short loops with few branches, so that the processor can wait on memory for many keys at once."""
+    u, last = np.uint64, np.uint64(len(hashes) - 1)
+    for index in range(len(wanted)):
+        entries[index] = min(u(buckets[wanted[index] >> shift]), last)
+    for index in range(len(wanted)):
+        key, entry = wanted[index], u(entries[index])
+        if entry + u(3) <= last:
+            entry += u(hashes[entry + u(1)] <= key) + u(hashes[entry + u(2)] <= key) + u(hashes[entry + u(3)] <= key)
+        while entry < last and hashes[entry + u(1)] <= key:
+            entry += u(1)
+        found[index], entries[index] = hashes[entry] == key, entry
+    for index in range(len(wanted)):
+        found[index] *= counts[entries[index]]

@@ -122,7 +122,8 @@ class KeyphraseExtractor(_Stage, Model):
             pipeline = pipeline.with_idf(self._idf.table)
         require_executors(dataset.sparkSession)
         found = keyphrase_column(dataset.sparkSession, title, text, pipeline, strict=not self.getWarningsCol())
-        return dataset.select("*", *(found[field].alias(name) for name, field in added.items()))
+        both = dataset.withColumn(self.uid, found)
+        return both.withColumns({name: both[self.uid][field] for name, field in added.items()}).drop(self.uid)
 
 
 class KeyphraseEstimator(_Stage, Estimator[KeyphraseExtractor]):

@@ -10,9 +10,9 @@ from kpe_spark.arrays import Array, group_maxima, number_distinct, offsets_of, r
 from kpe_spark.features.context import Context
 from kpe_spark.methods.selection import Selection
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.keys import as_shown
+from kpe_spark.text.keys import all_as_shown
 from kpe_spark.text.sentences import PLAIN
-from kpe_spark.text.strings import SEPARATOR, Strings
+from kpe_spark.text.strings import Strings
 from kpe_spark.text.tagger import JJ
 
 
@@ -65,9 +65,10 @@ def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
     written = Strings(batch.tokens.chars, batch.tokens.start[first], batch.tokens.end[last])
 
     shown = written.take(_usual_spellings(written, offsets, _votes(batch, first, last)))
-    phrases = as_shown(shown.joined()).split(SEPARATOR)[:-1]
+    phrases = all_as_shown(shown).to_list()
 
-    field = batch.fields.start.searchsorted(written.start, side="right") - 1
+    title = 2 * np.repeat(candidates.document[selection.candidate], count)
+    field = title + (written.start >= batch.fields.start[title + 1])
     origin = batch.fields.start[field]
     span_columns = [pa.array(_FIELDS).take(field % 2), written.start - origin, written.end - origin]
     spans = pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(span_columns, fields=list(_SPAN)))
@@ -78,7 +79,7 @@ def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
 
 def _votes(batch: Batch, first: Array, last: Array) -> Array:
     """Capitals are meant in running text, and hyphens where a phrase modifies nothing: "search-engine results"."""
-    modifies = np.append((batch.tag <= JJ) & ~batch.sentence_start, False)[last + 1]
+    modifies = np.append((batch.tag <= JJ) & ~batch.sentence_start, False).take(last + 1)
     return (1 + (batch.case[first] == PLAIN) * (2 - batch.sentence_start[first])) * np.where(modifies, 1, 4)
 
 

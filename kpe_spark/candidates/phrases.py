@@ -19,6 +19,7 @@ from kpe_spark.text.words import CONTENT, GENITIVE, HAS_SYMBOL, INNER_CAPITAL, i
 # Such phrases are most of a long document's, so leaving them out is most of the speed there.
 EARLY_TOKENS = 800
 _MOST_METADATA = 0.6
+_NOUN_PHRASE, _PROMINENT, _ON_THE_SUBJECT = 1, 2, 4  # what speaks for a key, if one occurrence has it
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,11 @@ class Candidates:
     @cached_property
     def first(self) -> Array:
         """The first token of each candidate's first occurrence."""
-        return self.occurrence_first[self.occurrence_offsets[:-1]]
+        return self.occurrence_first.take(self.occurrence_offsets[:-1])
 
     @cached_property
     def length(self) -> Array:
-        return self.occurrence_length[self.occurrence_offsets[:-1]]
+        return self.occurrence_length.take(self.occurrence_offsets[:-1])
 
     def keys(self, batch: Batch, chosen: Array) -> list[str]:
         return span_keys(batch, self.first[chosen], self.length[chosen])
@@ -64,33 +65,35 @@ class Candidates:
 
 def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Candidates:
     spans = find_spans(batch, GENITIVE)
-    nominal = np.empty(len(spans.first), np.bool_)
-    _find_noun_phrases(spans.first, spans.length, lenient_tags(batch), nominal)
-
-    # One good reading vouches for a phrase of several words wherever it stands. A single word counts only
-    # where it is a noun, which keeps "led" from LED and "local" from "localization".
-    counted = nominal | (spans.length > 1)
     distinct = number_distinct(spans.key_hash, spans.offsets)
-    total = len(distinct.first)
-    position = np.arange(len(batch.word)) - batch.token_offsets[batch.document]
-    prominent = (position < EARLY_TOKENS) | (batch.section == Section.HEADING)
+    key_hash = spans.key_hash.take(distinct.first)
+    early_ends = np.repeat((batch.token_offsets[:-1] + EARLY_TOKENS).astype(np.int32), np.diff(batch.token_offsets))
+    prominent = (np.arange(len(batch.word), dtype=np.int32) < early_ends) | (batch.section == Section.HEADING)
+    merits = prominent.view(np.uint8) * np.uint8(_PROMINENT) + ~_authors_and_venues(batch) * np.uint8(_ON_THE_SUBJECT)
+    key_of_span, count, key_merits = distinct.ids, np.zeros(len(key_hash), np.int32), np.zeros(len(key_hash), np.uint8)
+    _weigh_spans(spans.first, spans.length, lenient_tags(batch), merits, key_of_span, count, key_merits)
 
-    def occurrences(where: Array) -> Array:
-        return np.bincount(distinct.ids[where], minlength=total)
-
-    key_hash = spans.key_hash[distinct.first]
-    kept = (occurrences(nominal) > 0) & (occurrences(counted) + occurrences(counted & prominent[spans.first]) > 1)
-    kept &= occurrences(counted & ~_authors_and_venues(batch)[spans.first]) > 0
-    kept &= ~is_member(key_hash, sorted_key_hashes(stop_keys))
-    offsets, order, occurrence_offsets = group_occurrences(distinct, kept, counted)
-    return Candidates(offsets, key_hash[kept], occurrence_offsets, spans.first[order], spans.length[order])
+    needed = _NOUN_PHRASE | _ON_THE_SUBJECT
+    is_kept = (key_merits & needed == needed) & ((count > 1) | (key_merits & _PROMINENT > 0))
+    if stop_keys:
+        is_kept &= ~is_member(key_hash, sorted_key_hashes(stop_keys))
+    kept = np.flatnonzero(is_kept)
+    occurrence_offsets = offsets_of(count.take(kept))
+    total = occurrence_offsets[-1]
+    next_free = np.full(len(key_hash) + 1, total, np.int32)  # the spans of other keys all go to one place more
+    next_free[kept] = occurrence_offsets[:-1]
+    first, length = np.empty(total + 1, np.int32), np.empty(total + 1, np.uint8)
+    _place_spans(spans.first, spans.length, key_of_span, next_free, first, length)
+    return Candidates(
+        kept.searchsorted(distinct.offsets), key_hash.take(kept), occurrence_offsets, first[:-1], length[:-1]
+    )
 
 
 def _authors_and_venues(batch: Batch) -> Array:
     """Tokens of a paper's metadata and references. Where they are most of it, a heading was probably missed."""
     found = (batch.section == Section.METADATA) | (batch.section == Section.REFERENCES)
     plausible = group_sums(found, batch.token_offsets) < _MOST_METADATA * np.diff(batch.token_offsets)
-    return found & plausible[batch.document]
+    return found & np.repeat(plausible, np.diff(batch.token_offsets))
 
 
 def group_occurrences(distinct: Distinct, kept: Array, counted: Array | bool = True) -> tuple[Array, Array, Array]:
@@ -102,19 +105,39 @@ def group_occurrences(distinct: Distinct, kept: Array, counted: Array | bool = T
 
 def lenient_tags(batch: Batch) -> Array:
     """Tags, with a word taken for a name if it is spelled like one (HbA1c, retry_budget) or is all its sentence."""
-    spelled_as_name = (batch.words.traits & INNER_CAPITAL > 0)[batch.word] & (batch.case != ALL_CAPS)
-    spelled_as_name |= (batch.words.traits & HAS_SYMBOL > 0)[batch.word]
+    traits = batch.words.traits.take(batch.word)
+    spelled_as_name = ((traits & INNER_CAPITAL > 0) & (batch.case != ALL_CAPS)) | (traits & HAS_SYMBOL > 0)
     alone = batch.sentence_start & np.append(batch.sentence_start[1:], True)[: len(batch.word)]
     return np.where((spelled_as_name | alone) & (batch.role == CONTENT), np.uint8(NNP), batch.tag)
 
 
 @kernel
-def _find_noun_phrases(first: Array, length: Array, tag: Array, nominal: Array) -> None:
-    """A noun phrase ends in a noun, a gerund or a numbered name (Apollo 11), and has no finite verb."""
+def _weigh_spans(
+    first: Array, length: Array, tag: Array, merits: Array, key: Array, count: Array, key_merits: Array
+) -> None:
+    """A noun phrase ends in a noun, a gerund or a numbered name (Apollo 11), and has no finite verb.
+
+    One good reading vouches for a phrase of several words wherever it stands. A single word counts only where it is a
+    noun, which keeps "led" from LED and "local" from "localization". A span that does not count gets the key -1.
+    """
+    verb_before, last = False, 0
     for span in range(len(first)):
-        last = first[span] + length[span] - 1
-        numbered = tag[last] == CD and length[span] > 1 and tag[last - 1] <= NNP
-        good = tag[last] <= NNP or tag[last] == VBG or numbered
-        for at in range(first[span], last):
-            good = good and tag[at] != VB
-        nominal[span] = good
+        # A span is the one before it, and a word or a few more; or else it is the first of its token.
+        known, last = last if span and first[span] == first[span - 1] else -1, first[span] + length[span] - 1
+        verb_before &= known >= 0
+        for at in range(max(known, first[span]), last):
+            verb_before |= tag[at] == VB
+        numbered = (tag[last] == CD) & (length[span] > 1) & (tag[last - 1] <= NNP)
+        nominal = ((tag[last] <= NNP) | (tag[last] == VBG) | numbered) & (not verb_before)
+        counts, own = nominal | (length[span] > 1), key[span]
+        count[own] += counts
+        key_merits[own] |= (merits[first[span]] | nominal) * counts
+        key[span] = own if counts else -1
+
+
+@kernel
+def _place_spans(first: Array, length: Array, key: Array, next_free: Array, to_first: Array, to_length: Array) -> None:
+    for span in range(len(first)):
+        place = next_free[key[span]]
+        to_first[place], to_length[place] = first[span], length[span]
+        next_free[key[span]] = place + (place < len(to_first) - 1)

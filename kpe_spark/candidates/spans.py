@@ -29,25 +29,24 @@ def find_spans(batch: Batch, inner_role: int, max_words: int = MAX_WORDS) -> Spa
     """
     capacity = max_words * int(np.count_nonzero(batch.role <= NUMBER))
     first, length, key_hash = np.empty(capacity, np.int32), np.empty(capacity, np.uint8), np.empty(capacity, np.uint64)
-    started = np.zeros(len(batch.word), np.uint8)
-    words = batch.words
-    tokens = (batch.role, batch.sentence_start, words.key_hash[batch.word], words.key_shift[batch.word])
-    count = _find_spans(*tokens, inner_role, max_words, first, length, key_hash, started)
-    return Spans(first[:count], length[:count], key_hash[:count], offsets_of(started)[batch.token_offsets])
+    tokens = (batch.role, batch.sentence_start, batch.word, batch.words.key_hash, batch.words.key_shift)
+    count = _find_spans(*tokens, inner_role, max_words, first, length, key_hash)
+    offsets = first[:count].searchsorted(batch.token_offsets.astype(np.int32))
+    return Spans(first[:count], length[:count], key_hash[:count], offsets)
 
 
 @kernel
 def _find_spans(
     role: Array,
     sentence_start: Array,
-    token_hash: Array,
-    token_shift: Array,
+    word: Array,
+    word_hash: Array,
+    word_shift: Array,
     inner_role: int,
     max_words: int,
     first: Array,
     length: Array,
     key_hash: Array,
-    started: Array,
 ) -> int:
     count = 0
     for start in range(len(role)):
@@ -59,11 +58,10 @@ def _find_spans(
             links += role[at] > POSSESSIVE
             if role[at] > inner_role or links > 1 or (at > start and sentence_start[at]):
                 break
-            value = value * token_shift[at] + token_hash[at]
+            value = value * word_shift[word[at]] + word_hash[word[at]]
             has_content |= role[at] == CONTENT
             if role[at] <= NUMBER and has_content:
                 first[count], length[count], key_hash[count] = start, at - start + 1, value
-                started[start] += 1
                 count += 1
     return count
 
@@ -76,7 +74,15 @@ def span_keys(batch: Batch, first: Array, length: Array) -> list[str]:
 def span_hashes(batch: Batch, first: Array, length: Array) -> tuple[Array, Array]:
     """The hash of each span's key, and its shift, as `hash_keys` gives them."""
     hashes, shifts = np.empty(len(first), np.uint64), np.empty(len(first), np.uint64)
-    _hash_spans(first, length, batch.word, batch.words.key_hash, batch.words.key_shift, hashes, shifts)
+    _hash_spans(
+        first.astype(np.int64),
+        length.astype(np.int64),
+        batch.word,
+        batch.words.key_hash,
+        batch.words.key_shift,
+        hashes,
+        shifts,
+    )
     return hashes, shifts
 
 

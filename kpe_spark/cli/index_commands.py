@@ -11,7 +11,7 @@ from typer import Argument, Option
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.cli import options, summaries
 from kpe_spark.cli.flags import Cluster, Extraction, Job, Reading
-from kpe_spark.errors import KpeError, OutputError, SettingsError
+from kpe_spark.errors import KpeError, NoDocuments, OutputError, SettingsError
 from kpe_spark.index import search as searching
 from kpe_spark.index.settings import Request
 from kpe_spark.index.store import Snapshot, Store
@@ -48,10 +48,18 @@ def index(
 ) -> None:
     """Bring an index up to date: count and extract what is new or changed."""
     store = Store(Location.of(folder).resolved())
-    with attempt_on(store, Location.of(summary) if summary else None) as attempt:
+    with attempt_on(store, Location.of(summary).resolved() if summary else None) as attempt:
+        if not paths and (prune or not (rescore or compact)):
+            raise SettingsError("Name the INPUT. Only --rescore and --compact work with none.")
         base = store.current() if paths else store.require_current()
         columns = options.with_kept(reading.columns, keep_columns, keep_text=True)
-        inputs = job.limited(reading.documents(paths, store.root, columns)) if paths else None
+        try:
+            inputs = job.limited(reading.documents(paths, store.root, columns)) if paths else None
+        except NoDocuments as error:  # a night with nothing new
+            if not base or prune:
+                raise
+            inputs = None
+            attempt.warn(str(error))
         pipeline = extraction.pipeline(reading.encoding)
         request = Request(inputs, pipeline, min_count, max_words, prune, rescore, compact, job.partitions)
         request.changes_from(base)

@@ -107,7 +107,7 @@ def print_index_run(attempt: Attempt) -> None:
     state = "Published run" if summary["status"] == "published" else "Nothing to publish; still at run"
     print_users_text(f"{state} {summary['run']}, with {counts['documents']:,} documents. Index: {summary['index']}")
     if counts["outdated"]:
-        print(f"{counts['outdated']:,} rows were made with earlier statistics or models; --rescore updates them.")
+        print(f"{counts['outdated']:,} rows have earlier statistics or models. To update them, add --rescore.")
 
 
 def print_search(found: Found) -> None:

@@ -5,12 +5,13 @@ a caller can take them a few at a time and keep their rows in the processor's ca
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper
+from kpe_spark.compiled import helper, kernel
 from kpe_spark.lanes import LANES
 
 Names: TypeAlias = tuple[str | None, ...]  # of a group's columns; None for one that is no feature
@@ -30,12 +31,16 @@ def in_lanes(names: Iterable[str | None]) -> Names:
 
 def of_columns(columns: Iterable[Array]) -> Fill:
     """For features that are cheap enough as whole arrays."""
-    by_candidate = np.array(list(columns), np.float32).T
+    return partial(_transpose, np.array(list(columns), np.float32))
 
-    def fill(chosen: Array, rows: Array, at: int) -> None:
-        rows[: len(chosen), at : at + by_candidate.shape[1]] = by_candidate[chosen]
 
-    return fill
+@kernel
+def _transpose(columns: Array, chosen: Array, rows: Array, at: int) -> None:
+    for start in range(0, len(chosen), LANES):
+        for column in range(len(columns)):
+            source, target = columns[column], np.uint64(at + column)
+            for place in range(start, min(start + LANES, len(chosen))):
+                rows[np.uint64(place), target] = source[np.uint64(chosen[np.uint64(place)])]
 
 
 def log1p(values: Array) -> Array:

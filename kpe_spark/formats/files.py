@@ -16,7 +16,7 @@ from typing import IO, Any
 import pyarrow as pa
 from pyarrow import fs
 
-from kpe_spark.errors import InputError
+from kpe_spark.errors import InputError, NoDocuments
 from kpe_spark.manifest import MANIFEST
 from kpe_spark.storage import STAGING_MARK, Location, PathLike
 
@@ -108,7 +108,7 @@ def list_files(inputs: Sequence[PathLike], output: Location | None = None, any_n
         for file in found:
             files.setdefault(file.location, file)
     if not any(file.format or any_name for file in files.values()):
-        raise InputError(f"There are no {', '.join(FORMATS)} files in {', '.join(map(str, inputs))}.")
+        raise NoDocuments(f"There are no {', '.join(FORMATS)} files in {', '.join(map(str, inputs))}.")
     return list(files.values())
 
 

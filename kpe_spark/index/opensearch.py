@@ -20,7 +20,7 @@ from opensearchpy import exceptions as faults
 
 from kpe_spark.errors import KpeError, OutputError, SettingsError
 from kpe_spark.index.rows import current_rows, deleted_ids
-from kpe_spark.index.store import Snapshot
+from kpe_spark.index.store import Snapshot, run_number
 
 USERNAME, PASSWORD, CA_FILE = "OPENSEARCH_USERNAME", "OPENSEARCH_PASSWORD", "OPENSEARCH_CA_FILE"
 FORMAT_VERSION = 1
@@ -96,8 +96,8 @@ def connect(url: str) -> OpenSearch:
 
 
 def _export(client: OpenSearch, snapshot: Snapshot, target: Target, report: Callable[[str, str], None]) -> Exported:
-    state = {"format_version": FORMAT_VERSION, "index_id": snapshot.manifest["index_id"], "keep_text": target.keep_text}
-    since = _prepare(client, target, state, snapshot.number)
+    state = {"format_version": FORMAT_VERSION, "keep_text": target.keep_text}
+    since = _prepare(client, target, state, snapshot.manifest["history"])
     stamp = uuid.uuid4().hex
     counts: Counter[str] = Counter()
 
@@ -118,22 +118,22 @@ def _export(client: OpenSearch, snapshot: Snapshot, target: Target, report: Call
                 report(outcome["_id"], f"{operation} failed with {outcome['status']}: {_reason(outcome.get('error'))}")
 
     changed = _documents(snapshot, since, target.keep_text, stamp)
-    send(chain(changed, _deletions(map(stable_id, deleted_ids(snapshot, since)) if since else ())))
+    send(chain(changed, _deletions(map(stable_id, deleted_ids(snapshot, since)))))
     client.indices.refresh(index=target.name)
     if not since and not counts["failed"]:  # all was sent, so what lacks this stamp is left from before
         others = {"query": {"bool": {"must_not": {"term": {"export": stamp}}}}, "_source": False}
         send(_deletions(hit["_id"] for hit in helpers.scan(client, others, index=target.name)))
         client.indices.refresh(index=target.name)
     if not counts["failed"] and since != snapshot.number:
-        client.indices.put_mapping(index=target.name, body={"_meta": {"kpe": state | {"run": snapshot.number}}})
+        client.indices.put_mapping(index=target.name, body={"_meta": {"kpe": state | {"run": snapshot.layers[-1]}}})
     return Exported(not since, counts["index"], counts["delete"], counts["failed"])
 
 
-def _prepare(client: OpenSearch, target: Target, state: dict[str, Any], run: int) -> int:
+def _prepare(client: OpenSearch, target: Target, state: dict[str, Any], history: list[str]) -> int:
     """Makes sure that the target exists and is ours. Gives the last run that it has whole, or 0."""
     name = target.name
     # A column whose first value looked like a date would refuse all that do not.
-    mapping = {"_meta": {"kpe": state | {"run": 0}}, "date_detection": False, "properties": _FIELDS}
+    mapping = {"_meta": {"kpe": state | {"run": None}}, "date_detection": False, "properties": _FIELDS}
     if not client.indices.exists(index=name):
         client.indices.create(index=name, body={"mappings": mapping})
         return 0
@@ -147,16 +147,16 @@ def _prepare(client: OpenSearch, target: Target, state: dict[str, Any], run: int
             raise OutputError(f"'{name}' has documents that kpe did not put there. Choose another --opensearch-index.")
     elif earlier["format_version"] > FORMAT_VERSION:
         raise OutputError(f"'{name}' was written by a newer release. Upgrade kpe-spark.")
-    elif not target.full:
-        if earlier["index_id"] != state["index_id"] or earlier["run"] > run:
-            source = (
-                "another index" if earlier["index_id"] != state["index_id"] else f"run {earlier['run']}, a later one"
+    elif earlier["run"] and not target.full:
+        if earlier["run"] not in history:
+            raise OutputError(
+                f"'{name}' was filled from another index, or from a run that this one does not know. "
+                "Pass --full to replace its documents."
             )
-            raise OutputError(f"'{name}' was filled from {source}. Pass --full to replace its documents.")
         if earlier["keep_text"] != target.keep_text:
             was = "with" if earlier["keep_text"] else "without"
             raise SettingsError(f"'{name}' was filled {was} --keep-text. Do the same, or pass --full.")
-        return int(earlier["run"])
+        return run_number(earlier["run"])
     client.indices.put_mapping(index=name, body=mapping)
     return 0
 

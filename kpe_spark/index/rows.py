@@ -1,6 +1,7 @@
 """The rows of an index, and the current ones read through Arrow."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -27,20 +28,21 @@ def current_rows(
     for place, (layer, documents, retired) in reversed(list(enumerate(layers))):
         if layer["run"] <= after_run:
             return
-        for file in _opened(documents):
-            keys = file.read(["id", "run"])
-            is_retired = pc.is_in(keys["id"], pa.chunked_array(retired_later, pa.string()))
-            wanted = pc.and_not(pc.greater(keys["run"], after_run), is_retired).combine_chunks()
-            for rows in file.iter_batches(batch_size, columns=columns) if wanted.true_count else ():
-                yield rows.filter(wanted[: len(rows)])
-                wanted = wanted[len(rows) :]
+        for entry in documents.parquet_files():
+            with _opened(documents.at(entry.path)) as file:
+                keys = file.read(["id", "run"])
+                is_retired = pc.is_in(keys["id"], pa.chunked_array(retired_later, pa.string()))
+                wanted = pc.and_not(pc.greater(keys["run"], after_run), is_retired).combine_chunks()
+                for rows in file.iter_batches(batch_size, columns=columns) if wanted.true_count else ():
+                    yield rows.filter(wanted[: len(rows)])
+                    wanted = wanted[len(rows) :]
         if place:
-            retired_later += [chunk for file in _opened(retired) for chunk in file.read(["id"])["id"].chunks]
+            retired_later += [chunk for table in _tables(retired) for chunk in table["id"].chunks]
 
 
 def deleted_ids(snapshot: Snapshot, after_run: int) -> list[str]:
     """Of documents that were in the index at some time since `after_run`, and are not now."""
-    retired = [file.read() for folder in snapshot.folders(RETIRED) for file in _opened(folder)]
+    retired = [table for folder in snapshot.folders(RETIRED) for table in _tables(folder)]
     recent = (table.filter(pc.greater(table["run"], after_run))["id"] for table in retired)
     gone = {id for ids in recent for id in ids.to_pylist()}
     for rows in current_rows(snapshot, ["id"], after_run) if gone else ():
@@ -48,10 +50,16 @@ def deleted_ids(snapshot: Snapshot, after_run: int) -> list[str]:
     return sorted(gone)
 
 
-def _opened(folder: Location) -> Iterator[pq.ParquetFile]:
+def _tables(folder: Location) -> Iterator[pa.Table]:
     for entry in folder.parquet_files():
-        try:
-            with folder.at(entry.path).open() as stream:
-                yield pq.ParquetFile(stream)
-        except (OSError, pa.ArrowException) as error:
-            raise InputError(f"Cannot read {folder.at(entry.path)}: {error}") from error
+        with _opened(folder.at(entry.path)) as file:
+            yield file.read()
+
+
+@contextmanager
+def _opened(file: Location) -> Iterator[pq.ParquetFile]:
+    try:
+        with file.open() as stream:
+            yield pq.ParquetFile(stream)
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"The index is damaged, or its run was removed. Cannot read {file}: {error}") from error

@@ -29,8 +29,6 @@ class Request:
     def __post_init__(self) -> None:
         if self.pipeline.statistics.given("idf"):
             raise SettingsError("An index counts its own IDF table, so --tables may only give the other kinds.")
-        if not self.inputs and (self.prune or not (self.rescore or self.compact)):
-            raise SettingsError("Name the INPUT. Only --rescore and --compact work with none.")
         for name in self.inputs.columns.kept if self.inputs else ():
             if name.lower() in INDEX_COLUMNS:
                 raise SettingsError(f"--keep-columns: an index has a column '{name}' of its own. Rename yours.")
@@ -60,12 +58,15 @@ class Request:
         before, after = _given(earlier), _given(now)
         differing = [name for name in now if before.get(name) != after.get(name)]
         changes = [_in_words(name, earlier.get(name), now[name]) for name in differing]
-        if changes and not self.rescore:
+        if changes and not (self.rescore and self.inputs):  # a bare --rescore must not drop them for the defaults
             raise SettingsError(
                 f"The index was made with other settings: {'; '.join(changes)}. "
-                "Give the same ones, or add --rescore to make every row again."
+                "Give the same ones. To change them, give the INPUT and --rescore, which makes every row again."
             )
         return changes
+
+    def reads_other_columns(self, base: Snapshot) -> bool:
+        return any(self.settings(base)[name] != base.manifest["settings"][name] for name in _OF_THE_INPUT)
 
     def needs_recount(self, base: Snapshot) -> bool:
         """Stored counts cannot be merged with those of other n-grams."""

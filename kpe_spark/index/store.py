@@ -22,6 +22,7 @@ MANIFESTS, RUNS, LOGS, SUMMARY = "manifests", "runs", "logs", "_summary.json"
 _RUN_NAME = re.compile(r"\d{8}-[0-9a-f]{8}")
 _PUBLISHED, _PENDING, _STARTED = ".json", ".pending", "_started"
 _ABANDONED_SECONDS = 12 * 3600
+_LONGEST_HISTORY = 1000
 
 
 class Overtaken(OutputError):
@@ -67,13 +68,17 @@ class Run:
     def folder(self) -> Location:
         return self.store.root / RUNS / self.name
 
+    def history(self, base: Snapshot | None) -> list[str]:
+        """For its manifest: the names of the latest runs that led to it. A number alone recurs after a restore."""
+        return [*(base.manifest["history"] if base else []), self.name][-_LONGEST_HISTORY:]
+
     def publish(self, manifest: Manifest) -> None:
         """Of two runs here at once, the later finds the other's pending manifest and removes it, or finds it done."""
         manifests = self.store.root / MANIFESTS
         pending = manifests / (self.name + _PENDING)
         pending.write_bytes(as_json(manifest))
         for other in self.store.named(_PENDING):
-            if other != self.name and _number(other) <= self.number:
+            if other != self.name and run_number(other) <= self.number:
                 (manifests / (other + _PENDING)).remove()
         if self.is_overtaken():
             raise Overtaken(self.store.root)
@@ -83,7 +88,7 @@ class Run:
             raise Overtaken(self.store.root) from None
 
     def is_overtaken(self) -> bool:
-        rivals = [name for name in self.store.named(_PUBLISHED) if _number(name) >= self.number]
+        rivals = [name for name in self.store.named(_PUBLISHED) if run_number(name) >= self.number]
         return self.name not in rivals and (bool(rivals) or not (self.folder / _STARTED).exists())
 
     def discard(self) -> None:
@@ -148,12 +153,17 @@ class Store:
             (run.folder / _STARTED).write_bytes(b"")
             yield run
         except Exception as error:
-            if any(_number(name) >= number and name != run.name for name in self.named(_PUBLISHED)):
+            if any(run_number(name) >= number and name != run.name for name in self.named(_PUBLISHED)):
                 raise Overtaken(self.root) from error  # which may have removed files under this one
             raise
         finally:
             with suppress(OSError):  # a later run removes what is left
                 run.discard()
+
+    def discard_unfinished(self) -> None:
+        """Those that are still running will fail."""
+        for name in filter(_RUN_NAME.fullmatch, (self.root / RUNS).names()):
+            Run(self, run_number(name), name).discard()
 
     def remove_old(self, keep: int) -> None:
         """All but the newest `keep` runs and the layers under them, and what unfinished runs have left."""
@@ -162,8 +172,8 @@ class Store:
             (self.root / MANIFESTS / (name + _PUBLISHED)).remove()
         in_use = self.layers_in_use()
         for name in filter(_RUN_NAME.fullmatch, (self.root / RUNS).names()):
-            run = Run(self, _number(name), name)
-            too_late = bool(published) and run.number <= _number(published[-1])
+            run = Run(self, run_number(name), name)
+            too_late = bool(published) and run.number <= run_number(published[-1])
             with suppress(OSError):  # an overtaken run may still be writing there
                 if name not in in_use and (too_late or _idle_seconds(run.folder) > _ABANDONED_SECONDS):
                     run.discard()
@@ -171,7 +181,7 @@ class Store:
                     (run.folder / TABLE).remove()
 
 
-def _number(name: str) -> int:
+def run_number(name: str) -> int:
     return int(name.partition("-")[0])
 
 

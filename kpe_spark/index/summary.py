@@ -1,5 +1,6 @@
 """The JSON summary that every attempt leaves for the scheduler, whether or not it publishes a run."""
 
+import os
 import re
 import time
 import uuid
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from kpe_spark.errors import KpeError, OutputError
+from kpe_spark.errors import KpeError, OutputError, SettingsError
 from kpe_spark.index.store import LOGS, SUMMARY, Store
 from kpe_spark.manifest import as_json
 from kpe_spark.storage import Location
@@ -41,6 +42,10 @@ def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attemp
     began, name = time.monotonic(), f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:8]}"
     fields = {"format_version": SUMMARY_VERSION, "status": "running", "index": str(store.root), "started": timestamp()}
     attempt = Attempt(store.root / LOGS / name, fields)
+    if copy_to and (
+        copy_to.is_folder() or (copy_to.is_local and copy_to.exists() and not os.path.isfile(copy_to.path))
+    ):
+        raise SettingsError(f"--summary must name a file, and {copy_to} is not one.")
     files = [copy_to] if copy_to else []
     try:
         try:
@@ -57,6 +62,9 @@ def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attemp
         cause = str(error) if isinstance(error, KpeError) else repr(error)
         if attempt.summary["status"] == "running":
             attempt.summary |= {"status": "failed", "error": cause if isinstance(error, Exception) else "stopped"}
+        if "No space left" in cause or "quota" in cause.lower():  # what killed runs left may be why
+            with suppress(OSError, KpeError):
+                store.discard_unfinished()
         raise
     finally:
         attempt.summary |= {"seconds": round(time.monotonic() - began, 1), "warnings": attempt.warnings}
@@ -65,7 +73,7 @@ def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attemp
                 _replace(file, attempt.summary)
             except OSError as error:  # on a full disk, no summary is better than an earlier one
                 with suppress(OSError):
-                    file.remove()
+                    file.filesystem.delete_file(file.path)
                 if attempt.summary["status"] != "failed":
                     warnings.warn(f"Cannot write the summary {file}: {error}", stacklevel=2)
 

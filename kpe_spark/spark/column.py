@@ -25,8 +25,10 @@ def keyphrase_column(spark: SparkSession, title: Column, text: Column, pipeline:
         rows = list(_found(shipped.get(), titles, texts, strict))
         return pd.DataFrame(rows, columns=_FOUND.names, dtype=object)
 
+    # Not so, but otherwise Spark copies the call into the filter that it puts before `explode`, and extracts twice.
+    function = F.pandas_udf(extract, from_arrow_schema(_FOUND)).asNondeterministic()  # type: ignore[call-overload]
     # As bytes, since text that is not UTF-8 would fail the task before we saw it.
-    return F.pandas_udf(extract, from_arrow_schema(_FOUND))(title.cast("binary"), text.cast("binary"))  # type: ignore[call-overload]
+    return function(title.cast("binary"), text.cast("binary"))
 
 
 def _found(pipeline: Pipeline, titles: pd.Series, texts: pd.Series, strict: bool) -> Iterator[tuple[object, object]]:

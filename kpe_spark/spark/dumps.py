@@ -46,6 +46,9 @@ def stored_whole(rows: DataFrame, dumps: Sequence[InputFile], scratch: Location)
         failed = unquote(str(error).partition("FAILED_READ_FILE")[2].partition("\n")[0])
         if file := next((file for file in dumps if file.location.path in failed), None):
             raise InputError(f"The dump {file.location} is truncated or damaged: {cause_of(error)}") from error
+        if dumps and "io.compress." in str(error):  # Spark 3.5 does not name the file
+            names = " or ".join(str(file.location) for file in dumps if file.compression)
+            raise InputError(f"The dump {names} is truncated or damaged: {cause_of(error)}") from error
         raise
     is_end = F.col("reason").eqNullSafe(END_OF_DUMP)
     ended = {row.source for row in rows.where(is_end).select("source").distinct().collect()} if dumps else set()

@@ -22,7 +22,7 @@ from kpe_spark.spark.versions import arrow_type
 _JSON_TYPES = {
     "string": r'^"',
     "bigint": r"^-?\d{1,18}$",
-    "double": r"^-?(\d{1,15}|\d+[.e].*)$",
+    "double": r"^-?(\d{1,15}|\d+[.e].*|NaN|Infinity)$",
     "boolean": r"^(true|false)$",
     "array<string>": r'^\[("([^"\\]++|\\.)*+"(, )?)*+\]$',
 }

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
-from kpe_spark.errors import InputError
+from kpe_spark.errors import InputError, NoDocuments
 from kpe_spark.output import REJECTS
 from kpe_spark.storage import Location
 
@@ -39,7 +39,7 @@ def write_rejects(rows: DataFrame, folder: Location, max_rate: float) -> dict[st
 
     read, rejected = seen.get["read"], seen.get["rejected"]
     if not read:
-        raise InputError("The input holds no documents.")
+        raise NoDocuments("The input holds no documents.")
     if read == rejected or rejected > max_rate * read:
         source, _, reason = rejects.head(1)[0]
         fault = f"No document could be used, of {read:,} read"

@@ -112,14 +112,14 @@ def sample_documents(documents: DataFrame) -> list[Document]:
     documents = documents.select(F.xxhash64("id", *_LABELLED).cast("string").alias("id"), *_LABELLED)  # ids may repeat
     length = F.length(F.concat_ws("", "title", "text"))
     sizes = documents.select(F.xxhash64("title", "text").alias("draw"), "id", length.alias("length"))
-    first = sizes.distinct().orderBy("draw", "id").limit(MAX_RANKER_DOCUMENTS).toArrow()
-    fitting = np.cumsum(first["length"].to_numpy()).searchsorted(MAX_RANKER_CHARACTERS, "right")
-    ids = first["id"][: max(int(fitting), 1)]
+    first = sizes.distinct().orderBy("draw", "id").limit(MAX_RANKER_DOCUMENTS).collect()
+    fitting = np.cumsum([row.length for row in first]).searchsorted(MAX_RANKER_CHARACTERS, "right")
+    ids = [row.id for row in first[: max(int(fitting), 1)]]
     # A join, as a sort with a limit would hold that many texts for each partition.
-    wanted = F.broadcast(documents.sparkSession.createDataFrame(pa.table({"id": ids})))
-    rows = documents.join(wanted, "id", "left_semi").dropDuplicates(["id"]).toArrow().to_pylist()
-    by_id = {row["id"]: Document("", **row) for row in rows}
-    return [by_id[id] for id in ids.to_pylist()]
+    wanted = F.broadcast(documents.sparkSession.createDataFrame([(id,) for id in ids], "id string"))
+    rows = documents.join(wanted, "id", "left_semi").dropDuplicates(["id"]).collect()
+    by_id = {row.id: Document("", **row.asDict()) for row in rows}
+    return [by_id[id] for id in ids]
 
 
 def _fit_candidates(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -17,28 +18,29 @@ _NAMES = rf"{_NAME}(?:(?:,|,?\sand|,?\s&)\s{_NAME}){{0,3}}"
 _CITED = rf"(?:(?:e\.g\.|see|cf\.),?\s)?{_NAMES}(?:\set\sal\.?)?,?\s{_YEAR}(?:,\s?{_YEAR})*"
 _DISPLAY = r"(?:equation|align|eqnarray|gather|multline|displaymath)\*?"
 
-# Each opens with a fixed character, which `re` finds several times as fast as one of a set.
-# Each is bounded, so time is linear, and stops at the \0 between fields.
-_PATTERNS = [
-    re.compile(pattern)
+# By the character that each opens with. Each is bounded, so time is linear, and stops at the \0 between fields.
+_PATTERNS = {
+    pattern.removeprefix("\\")[0]: re.compile(pattern)
     for pattern in (
         r"\$(?:\$[^$\0]{1,1000}\$\$|(?![\s$])[^$\0]{1,300}(?<![\s(])\$(?! ?\d))",  # not "$5 or US$ 6"
         rf"\\(?:[(\[](?:[^\\\0]|\\[^()\[\]\0]){{1,1000}}+\\[)\]]|begin\{{{_DISPLAY}\}}[^\0]{{1,2000}}?\\end\{{{_DISPLAY}\}}"
         r"|(?:cite\w{0,6}|\w{0,4}ref|label|begin|end|url|usepackage|documentclass)\{[^{}\0]{0,200}\}|[A-Za-z]+)",
-        rf"\({_CITED}(?:;\s{_CITED}){{0,20}}\)",
+        rf"\((?:{_CITED}(?:;\s{_CITED}){{0,20}}\)|(?P<after_names>{_YEAR})\)|{headings.AFTER_BRACKET})",
         rf"\[(?:{_CITED}(?:;\s{_CITED}){{0,20}}|(?:[A-Z][A-Za-z+]{{1,12}}\d\d(?:\d\d)?[a-z]?(?:,\s?)?){{1,10}})\]",
         r"\]\([^\s()\0]{1,500}\)",  # the target of a Markdown link
         r"<(?:/?[a-z][a-z\d:]{0,15}|[a-z]{1,15}\s[a-z-]{1,30}=[^<>\0]{1,500})\s?/?>",
         r"&[a-z]{2,8};",
-        *headings.NOTICES,
+        headings.COPYRIGHT_SIGN,
     )
-]
-_AFTER_NAMES = re.compile(r"et\sal\b"), re.compile(rf"\({_YEAR}\)")
+}
+# These open with a word, so they are tried only at its tokens.
+_WORDED = re.compile("|".join([r"(?P<after_names>et)\sal\b", *headings.NOTICES]))
+_ET = frozenset(["et"])
 _NAMES_BEFORE = re.compile(rf"(?<![\w-]){_NAMES}\s\Z")
 _IN_A_LONGER_NAME = re.compile(rf"\b{_NAME}\s\Z")
 _LONGEST_NAMES = 60
 
-_OPERATORS = tuple(map(ord, "=<>≤≥≠≈∼∈∉⊂⊆∑∏∫±×^+"))
+_IS_OPERATOR = np.bincount(list(map(ord, "=<>≤≥≠≈∼∈∉⊂⊆∑∏∫±×^+")), minlength=1 << 14) > 0
 _DOT, _COMMA, _COLON, _OPEN = map(ord, ".,:(")
 
 
@@ -46,23 +48,35 @@ def find_apparatus(
     tokens: Strings, opening: Array, word: Array, words: Words, section: Array, sentence_start: Array
 ) -> Array:
     """The tokens that are part of it, in any order."""
-    start, end = tokens.start.searchsorted(np.array([*_stretches(decode(tokens.chars))], np.int32).reshape(-1, 2).T)
+    may_open = (words.among(headings.NOTICE_OPENINGS) & (words.traits & CAPITALISED > 0)) | words.among(_ET)
+    stretches = _stretches(decode(tokens.chars), tokens.start[may_open.take(word)].tolist())
+    start, end = tokens.start.searchsorted(np.array([*stretches], np.int32).reshape(-1, 2).T)
     marked = ranges(start, end - start)
     around = _Neighbours(tokens, opening, word, words, sentence_start)
     found = around.variables(marked), around.note_numbers(), around.numbered_labels(), around.section_names(section)
     return np.concatenate([marked, *found])
 
 
-def _stretches(text: str) -> Iterator[tuple[int, int]]:
-    for pattern in _PATTERNS:
-        yield from (found.span() for found in pattern.finditer(text))
-    for pattern in _AFTER_NAMES:
-        for found in pattern.finditer(text):
-            window = max(found.start() - _LONGEST_NAMES, 0)
-            names = _NAMES_BEFORE.search(text, window, found.start())
-            # "Kyoto Protocol (1997)" is no citation.
-            if names and (found[0][0] == "e" or not _IN_A_LONGER_NAME.search(text, window, names.start())):
-                yield names.start(), found.end()
+def _stretches(text: str, word_starts: list[int]) -> Iterator[tuple[int, int]]:
+    for found in chain(filter(None, map(_WORDED.match, repeat(text), word_starts)), _marked(text)):
+        if not found.lastgroup:
+            yield found.span()
+            continue
+        window = max(found.start() - _LONGEST_NAMES, 0)
+        names = _NAMES_BEFORE.search(text, window, found.start())
+        # "Kyoto Protocol (1997)" is no citation.
+        if names and (found[0][0] == "e" or not _IN_A_LONGER_NAME.search(text, window, names.start())):
+            yield names.start(), found.end()
+
+
+def _marked(text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, but `find` passes over text many times as fast."""
+    for opening, pattern in _PATTERNS.items():
+        at = text.find(opening)
+        while at >= 0:
+            if found := pattern.match(text, at):
+                yield found
+            at = text.find(opening, found.end() if found else at + 1)
 
 
 class _Neighbours:
@@ -83,10 +97,9 @@ class _Neighbours:
         length = self.words.folded.end - self.words.folded.start
         short = (self.words.role == CONTENT) & (length + (self.words.traits & HAS_UPPER > 0) <= 3)
         at = np.flatnonzero(short.take(self.word))
-        opening = np.where(self.sentence_start | (self.role != NOT_A_WORD), 0, self.opening)
-        opening[markup] = 0  # the > of <i>p53</i>
-        before = np.isin(opening[at - 1], _OPERATORS) & ~self.sentence_start[at]
-        after = np.isin(opening[at + 1], _OPERATORS)
+        operator = _IS_OPERATOR.take(self.opening, mode="clip") & (self.role == NOT_A_WORD) & ~self.sentence_start
+        operator[markup] = False  # the > of <i>p53</i>
+        before, after = operator[at - 1] & ~self.sentence_start[at], operator[at + 1]
         applied = (length[self.word[at]] == 1) & self.joined[at] & (self.opening[at + 1] == _OPEN)
         argument = (self.opening[at - 1] == _OPEN) & self.joined[at - 2] & self.joined[at - 1]
         return at[before | after | applied | (argument & (length[self.word[at]] == 1))]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -65,11 +66,10 @@ class Batch:
 
 def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[str] = frozenset()) -> Batch:
     """`stop_words` are folded words that no phrase may hold, beyond the language's own."""
-    documents = list(zip(titles, texts, strict=True))
-    longest = max((len(title) + len(text) for title, text in documents), default=0)
-    if longest > MAX_DOCUMENT_LENGTH:
+    lengths = [len(title) + len(text) for title, text in zip(titles, texts, strict=True)]
+    if (longest := max(lengths, default=0)) > MAX_DOCUMENT_LENGTH:
         raise InputError(f"A document has {longest:,} characters; the limit is {MAX_DOCUMENT_LENGTH:,}.")
-    fields = Strings.of([field for document in documents for field in document])
+    fields = Strings.of(list(chain.from_iterable(zip(titles, texts, strict=True))))
     classes = classify(fields.chars)
     tokens = tokenise(fields.chars, classes)
     word, words = distinct_words(tokens, classes)
@@ -77,7 +77,7 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
 
     section, section_starts = _sections(titles, texts, fields, tokens)
     sentence_start = sentence_starts(tokens, classes, word, words)
-    sentence_start[_wrapped_in_heading(section, tokens, classes)] = False
+    sentence_start[_wrapped_in_heading(section, sentence_start, tokens, classes)] = False
     sentence_start[section_starts] = True
     case = letter_case(_offsets(sentence_start), word, words)
 
@@ -85,7 +85,7 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
     role[_names_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
     role[find_apparatus(tokens, opening, word, words, section, sentence_start)] = NOT_A_WORD
     if stop_words:
-        role[words.among(stop_words)[word]] = NOT_A_WORD
+        role[words.among(stop_words).take(word)] = NOT_A_WORD
     return Batch(fields, tokens, token_offsets, words, word, opening, section, sentence_start, case, role)
 
 
@@ -104,20 +104,26 @@ def _offsets(starts: Array) -> Array:
 
 def _sections(titles: Sequence[str], texts: Sequence[str], fields: Strings, tokens: Strings) -> tuple[Array, Array]:
     """The section of each token, and the tokens that begin one."""
-    marks: list[tuple[int, Section]] = []
-    for title, text, (title_start, text_start) in zip(titles, texts, fields.start.reshape(-1, 2).tolist(), strict=True):
-        marks.append((title_start, Section.TITLE))
-        marks += [(text_start + start, section) for start, section in find_sections(text, bool(title))]
-    starts, sections = np.array(marks, np.int32).reshape(-1, 2).T
+    with_lines = [document for document, text in enumerate(texts) if "\n" in text]
+    inner = [
+        (2 * document + 1, start, int(section))
+        for document in with_lines
+        for start, section in find_sections(texts[document], bool(titles[document]))
+    ]
+    field, offset, inner_sections = np.array(inner, np.int32).reshape(-1, 3).T
+    starts = np.concatenate([fields.start, fields.start[field] + offset])
+    sections = np.concatenate([np.tile([Section.TITLE, Section.BODY], len(texts)), inner_sections])
+    order = np.argsort(starts, kind="stable")  # of two marks at one place, the later stands
+    starts, sections = starts[order], sections[order]
     first_token = tokens.start.searchsorted(starts)
     lengths = np.diff(first_token, append=len(tokens.start))
     return np.repeat(sections.astype(np.uint8), lengths), first_token[lengths > 0]
 
 
-def _wrapped_in_heading(section: Array, tokens: Strings, classes: Array) -> Array:
+def _wrapped_in_heading(section: Array, sentence_start: Array, tokens: Strings, classes: Array) -> Array:
     """Tokens of titles and headings that follow a word: a short line there is wrapped, not ended."""
-    inside = np.flatnonzero((section == Section.TITLE) | (section == Section.HEADING))
-    gap_start, breaks = tokens.end[inside - 1], np.flatnonzero(classes == BREAK)
+    inside = np.flatnonzero(((section == Section.TITLE) | (section == Section.HEADING)) & sentence_start)
+    gap_start, breaks = tokens.end[inside - 1], np.flatnonzero(classes == BREAK).astype(np.int32)
     unbroken = breaks.searchsorted(gap_start) == breaks.searchsorted(tokens.start[inside])
     return inside[(classes[gap_start - 1] <= DIGIT) & unbroken]
 

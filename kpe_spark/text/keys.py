@@ -18,7 +18,7 @@ from kpe_spark.text.characters import APOSTROPHES, HYPHENS, INVISIBLE
 from kpe_spark.text.english.lexicon import COMPOUND_HEADS, COMPOUND_TAILS
 from kpe_spark.text.english.plurals import MOST_LETTERS_ADDED, singular
 from kpe_spark.text.english.porter import stem
-from kpe_spark.text.strings import SEPARATOR, Strings, decode, hash_chars
+from kpe_spark.text.strings import SEPARATOR, Strings, decode, hash_chars, plain_table
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _SPACE, _HYPHEN, _SLASH = map(ord, " -/")
@@ -27,6 +27,7 @@ _LINE_END_HYPHEN = re.compile(rf"[{HYPHENS}\u00ad][\s\u200b\u200e\u200f\ufeff]*[
 _HEAD = re.compile(r"[\w-]*\Z")
 _TAIL = re.compile(r"[\w-]*")
 _LONGEST_HEAD = 24
+_SHOWN, _FOLDED = plain_table(str), plain_table(str.lower)
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ODD_SPACE = re.compile(r"[\s\u200b\u200e\u200f\ufeff]{2,}|[^\S ]|[\u200b\u200e\u200f\ufeff]")
@@ -45,6 +46,14 @@ def fold(text: str) -> str:
         for variant in variants[1:]:
             text = text.replace(variant, variants[0])
     return text
+
+
+def all_as_shown(strings: Strings) -> Strings:
+    return strings.rewritten(as_shown, _SHOWN)
+
+
+def all_folded(strings: Strings) -> Strings:
+    return strings.rewritten(fold, _FOLDED)
 
 
 def _unbroken(text: str) -> str:
@@ -69,14 +78,14 @@ def keys_of_words(folded: Strings, stemmed: bool = False) -> Strings:
     keys = np.zeros(int(lengths.sum()) + len(lengths), np.uint32)
     scratch = np.empty(int(lengths.max(initial=0)) + 1, np.uint32)
     size = _write_keys(folded.chars, folded.start, folded.end, stemmed, scratch, keys)
-    return Strings.split(decode(keys[:size]))
+    return Strings.between_zeros(keys[:size])
 
 
 @kernel
 def _write_keys(chars: Array, start: Array, end: Array, stemmed: bool, part: Array, keys: Array) -> int:
     size = 0
     for word in range(len(start)):
-        key_start, length = size, 0
+        key_start, length = size, np.int64(0)
         for at in range(start[word], end[word] + 1):
             if at < end[word] and chars[at] not in (_SPACE, _HYPHEN, _SLASH):
                 part[length] = chars[at]
@@ -128,7 +137,7 @@ def hash_keys(keys: Strings) -> tuple[Array, Array]:
 def _hash_keys(chars: Array, start: Array, end: Array, hashes: Array, shifts: Array) -> None:
     for key in range(len(start)):
         value, shift = np.uint64(0), np.uint64(1)
-        part_start = start[key]
+        part_start = np.int64(start[key])
         for at in range(start[key], end[key] + 1):
             if at == end[key] or chars[at] == _SPACE:
                 if at > part_start:

@@ -11,7 +11,7 @@ def seems_foreign(batch: Batch) -> Array:
     words = batch.words
 
     def total(of_word: Array) -> Array:
-        return group_sums(of_word[batch.word], batch.token_offsets)
+        return group_sums(of_word.take(batch.word), batch.token_offsets)
 
     length = words.folded.end - words.folded.start
     not_latin = words.traits & NOT_LATIN > 0

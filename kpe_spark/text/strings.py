@@ -1,14 +1,15 @@
 """Many short strings as one array of code points, so that kernels and `str` methods both take them in bulk."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array
+from kpe_spark.arrays import Array, read_only
 from kpe_spark.compiled import helper, kernel
 
 SEPARATOR = "\0"  # never part of a token
+_SPACE = ord(" ")
 
 
 class Strings(NamedTuple):
@@ -26,9 +27,12 @@ class Strings(NamedTuple):
     @classmethod
     def split(cls, joined: str) -> "Strings":
         """The inverse of `joined`."""
-        chars = _code_points(joined)
+        return cls.between_zeros(_code_points(joined))
+
+    @classmethod
+    def between_zeros(cls, chars: Array) -> "Strings":
         end = np.flatnonzero(chars == 0).astype(np.int32)
-        return cls(chars, end - np.diff(end, prepend=np.int32(-1)) + 1, end)
+        return cls(read_only(chars), end - np.diff(end, prepend=np.int32(-1)) + 1, end)
 
     def take(self, indices: Array) -> "Strings":
         return Strings(self.chars, self.start[indices], self.end[indices])
@@ -39,6 +43,20 @@ class Strings(NamedTuple):
         _join(self.chars, self.start, self.end, chars)
         return decode(chars)
 
+    def rewritten(self, rewrite: Callable[[str], str], of_plain: Array) -> "Strings":
+        """`rewrite` takes strings joined. It is spared those of plain characters, which the table `of_plain` maps."""
+        lengths = self.end - self.start
+        end = np.cumsum(lengths + 1, dtype=np.int32) - 1
+        start, chars, odd = (
+            end - lengths,
+            np.zeros(int(lengths.sum()) + len(end), np.uint32),
+            np.empty(len(end), np.bool_),
+        )
+        _map_plain(self.chars, self.start, self.end, of_plain, chars, odd)
+        others = Strings.split(rewrite(self.take(odd).joined()))
+        start[odd], end[odd] = others.start + len(chars), others.end + len(chars)
+        return Strings(read_only(np.concatenate([chars, others.chars])), start, end)
+
     def to_list(self) -> list[str]:
         return self.joined().split(SEPARATOR)[:-1]
 
@@ -46,6 +64,11 @@ class Strings(NamedTuple):
         hashes = np.empty(len(self.start), np.uint64)
         _hash_all(self.chars, self.start, self.end, hashes)
         return hashes
+
+
+def plain_table(change: Callable[[str], str]) -> Array:
+    """What `change` makes of each printable ASCII character. A zero stands for all others."""
+    return np.array([ord(change(chr(code))) * chr(code).isprintable() for code in range(128)], np.uint32)
 
 
 def decode(chars: Array) -> str:
@@ -69,14 +92,14 @@ def hash_chars(chars: Array, start: int, end: int) -> np.uint64:
     """FNV-1a over code points, scrambled. Stored models hold these hashes, so it must not change."""
     value = np.uint64(0xCBF29CE484222325)
     for index in range(start, end):
-        value = (value ^ np.uint64(chars[index])) * np.uint64(0x100000001B3)
+        value = (value ^ np.uint64(chars[np.uint64(index)])) * np.uint64(0x100000001B3)
     return scramble(value)
 
 
 @kernel
 def _hash_all(chars: Array, start: Array, end: Array, hashes: Array) -> None:
     for index in range(len(start)):
-        hashes[index] = hash_chars(chars, start[index], end[index])
+        hashes[index] = hash_chars(chars, np.int64(start[index]), np.int64(end[index]))
 
 
 @kernel
@@ -86,4 +109,19 @@ def _join(chars: Array, start: Array, end: Array, joined: Array) -> None:
         for source in range(start[index], end[index]):
             joined[position] = chars[source]
             position += 1
+        position += 1
+
+
+@kernel
+def _map_plain(chars: Array, start: Array, end: Array, table: Array, mapped: Array, odd: Array) -> None:
+    """A string is odd if it has a character that the table lacks, or two spaces together."""
+    position = 0
+    for index in range(len(start)):
+        is_odd, before = False, np.uint32(0)
+        for source in range(start[index], end[index]):
+            char = table[min(chars[source], len(table) - 1)]
+            is_odd |= (char == 0) | ((char == _SPACE) & (before == _SPACE))
+            mapped[position] = before = char
+            position += 1
+        odd[index] = is_odd
         position += 1

@@ -8,9 +8,10 @@ import numpy as np
 
 from kpe_spark.arrays import Array, number_distinct
 from kpe_spark.compiled import kernel
+from kpe_spark.lookup import Lookup
 from kpe_spark.text.characters import DIGIT, HYPHEN, LOWER, MARK, OTHER_LETTER, UNSPACED, UPPER
 from kpe_spark.text.english import lexicon
-from kpe_spark.text.keys import fold, hash_keys, keys_of_words
+from kpe_spark.text.keys import all_folded, fold, hash_keys, keys_of_words
 from kpe_spark.text.strings import Strings
 
 MAX_WORD_LENGTH = 64  # longer tokens are data, not words
@@ -38,14 +39,14 @@ class Words:
 
     def among(self, folded_words: frozenset[str]) -> Array:
         """Whether each word is one of `folded_words`."""
-        return is_member(self.folded_hash, _sorted_hashes(folded_words))
+        return _listed(folded_words)[self.folded_hash] > 0
 
 
 def distinct_words(tokens: Strings, classes: Array, stemmed: bool = False) -> tuple[Array, Words]:
     """For each token the number of its word, and the words."""
     distinct = number_distinct(tokens.hashes())
     spellings = tokens.take(distinct.first)
-    folded = Strings.split(fold(spellings.joined()))
+    folded = all_folded(spellings)
     folded_hash = folded.hashes()
 
     traits = np.empty(len(folded_hash), np.uint16)
@@ -57,7 +58,7 @@ def distinct_words(tokens: Strings, classes: Array, stemmed: bool = False) -> tu
     role[traits & HAS_LETTER > 0] = CONTENT
     role[traits & OPAQUE > 0] = NOT_A_WORD
     for listed_role, listed in _LISTED_ROLES:
-        role[is_member(folded_hash, _sorted_hashes(listed))] = listed_role
+        role[_listed(listed)[folded_hash] > 0] = listed_role
 
     keyed = folded._replace(end=np.where(role == POSSESSIVE, folded.start, folded.end))
     key = keys_of_words(keyed, stemmed)
@@ -76,8 +77,8 @@ def fold_all(words: Iterable[str]) -> frozenset[str]:
 
 
 @cache
-def _sorted_hashes(words: frozenset[str]) -> Array:
-    return np.sort(Strings.of(list(words)).hashes())
+def _listed(words: frozenset[str]) -> Lookup:
+    return Lookup.of(Strings.of(list(words)).hashes(), np.ones(len(words)))
 
 
 _LISTED_ROLES = (

@@ -36,7 +36,7 @@ def publish(folder, documents, removed=(), columns=None):
         sizes = {part: (run.folder / part).parquet_bytes() for part in LAYER_PARTS}
         layers = [*(base.manifest["layers"] if base else []), {"name": run.name, "run": run.number, "bytes": sizes}]
         manifest = new_manifest("index", {}, {"documents": len({*before, *documents} - {*removed})})
-        run.publish(manifest | {"run": run.number, "layers": layers, "index_id": layers[0]["name"]})
+        run.publish(manifest | {"run": run.number, "layers": layers, "history": run.history(base)})
     return store.current()
 
 

@@ -155,6 +155,24 @@ def test_every_failed_item_is_reported_and_sent_again(target, tmp_path):
 
 
 @needs_server
+def test_an_item_that_always_fails_holds_up_no_deletion(target, tmp_path):
+    publish(tmp_path, {"good": {}, "gone": {}, "bad": {}}, columns={"good": {"year": 1}, "bad": {"year": "unknown"}})
+    target.export(tmp_path, code=1)
+    publish(tmp_path, {}, removed=["gone"])
+    assert "1 deleted, 1 failed" in target.export(tmp_path, code=1) and target.hits().keys() == {"good"}
+
+
+@needs_server
+def test_a_run_that_was_undone_is_noticed(target, tmp_path):
+    publish(tmp_path, {"first": {}})
+    undone = publish(tmp_path, {"undone": {}})
+    target.export(tmp_path)
+    (tmp_path / "manifests" / f"{undone.layers[-1]}.json").unlink()
+    publish(tmp_path, {"instead": {}})
+    assert "Pass --full" in target.export(tmp_path, code=1)
+
+
+@needs_server
 def test_documents_from_elsewhere_are_never_replaced_unasked(target, tmp_path):
     client, real = opensearch.connect(URL), STORED / "v1" / "index"
     client.index(index=target.name, id="theirs", body={"owner": "them"})

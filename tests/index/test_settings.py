@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -42,6 +43,11 @@ def test_a_change_is_named_and_refused_unless_all_is_rescored(before, after, mes
     with pytest.raises(SettingsError, match=f"other settings: {message}\\. "):
         request(**after).changes_from(base)
     assert request(**after, rescore=True).changes_from(base) == [message]
+
+
+def test_a_bare_rescore_does_not_drop_the_settings():
+    with pytest.raises(SettingsError, match="--top-k was 15"):
+        replace(request(rescore=True), inputs=None).changes_from(made_by(request(top_k=15)))
 
 
 def test_a_model_may_move(tmp_path):

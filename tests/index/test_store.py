@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from kpe_spark import InputError, OutputError
+from kpe_spark import InputError, OutputError, SettingsError
 from kpe_spark.index.rows import deleted_ids
 from kpe_spark.index.store import Overtaken, Store
 from kpe_spark.index.summary import attempt_on
@@ -144,3 +144,29 @@ def test_the_summary_never_shows_an_earlier_success(tmp_path):
     with pytest.raises(InputError), attempt_on(store, Location.of(copy)):
         raise InputError("No input.")
     assert [(summary["status"], summary["error"]) for summary in summaries()] == [("failed", "No input.")] * 2
+
+
+def test_a_summary_never_replaces_a_folder(tmp_path):
+    (tmp_path / "reports" / "old").mkdir(parents=True)
+    with (
+        pytest.raises(SettingsError, match="must name a file"),
+        attempt_on(store_in(tmp_path / "index"), Location.of(tmp_path / "reports")),
+    ):
+        pass
+    assert (tmp_path / "reports" / "old").exists()
+
+
+def test_a_full_disk_frees_what_killed_runs_left(tmp_path):
+    snapshot = publish(tmp_path, {"a": {}})
+    (tmp_path / "runs" / "00000002-0123abcd").mkdir()
+    with pytest.raises(OutputError, match="No space"), attempt_on(store_in(tmp_path)):
+        raise OSError(28, "No space left on device")
+    assert os.listdir(tmp_path / "runs") == snapshot.layers
+
+
+def test_a_damaged_page_is_named(tmp_path):
+    snapshot = publish(tmp_path, {"a": {}})
+    file = next(tmp_path.rglob("documents/*.parquet"))
+    file.write_bytes(b"PAR1" + bytes(60) + file.read_bytes()[64:])
+    with pytest.raises(InputError, match=r"damaged.*part-0\.parquet"):
+        ids_in(snapshot)

@@ -159,6 +159,13 @@ def test_no_change_publishes_nothing_but_lists_the_rejects(nightly):
     assert len(pq.read_table(nightly.summary["rejects"])) == 2
 
 
+def test_an_empty_input_is_no_change_but_never_prunes(nightly):
+    with pytest.warns(UserWarning, match="holds no documents"):
+        assert nightly.run([]) == {"documents": 7}
+    with pytest.raises(KpeError, match="holds no documents"):
+        nightly.run([], prune=True)
+
+
 def test_prune_keeps_what_may_only_be_unreadable(nightly):
     lines = [json.dumps(row) for row in FIRST]
     (nightly.source / "a.jsonl").write_text("\n".join([lines[0][:-9], *lines[1:]]))
@@ -166,8 +173,10 @@ def test_prune_keeps_what_may_only_be_unreadable(nightly):
         assert nightly.run(prune=True)["missing"] == 1
 
     # A record that was broken while nothing was missing hides no document. One with an id hides only its own.
-    (nightly.source / "b.jsonl").write_text("{always broken\n")
     nightly.run([*FIRST, LATER[0]])
+    (nightly.source / "b.jsonl").write_text("{always broken\n")
+    (nightly.source / "about.json").write_text('{"exported": "today"}')
+    nightly.run()
     counts = nightly.run([FIRST[0] | {"text": 5}, *FIRST[1:]], prune=True)
     assert (counts["unreadable"], counts["removed"]) == (1, 1)
     nightly.assert_holds(FIRST)
@@ -199,6 +208,8 @@ def test_rescore_takes_new_settings(nightly):
     with pytest.raises(SettingsError, match="--top-k was 10 and is now 3"):
         nightly.run(FIRST, **changed)
     assert json.loads((nightly.folder / "_summary.json").read_text())["status"] == "failed"
+    with pytest.raises(SettingsError, match="1 documents of the index cannot be read again"):
+        nightly.run(FIRST[1:], kept=("title",), rescore=True)
     assert nightly.run(FIRST[1:] + LATER, rescore=True, **changed)["rescored"] == 7
     assert "--max-words was 5 and is now 2" in nightly.summary["changed_settings"]
     nightly.assert_holds(ABSTRACTS, max_words=2)

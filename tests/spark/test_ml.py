@@ -65,6 +65,12 @@ def test_a_bad_document_is_an_error_or_a_warning_and_never_silent(spark):
         KeyphraseEstimator().fit(frame)
 
 
+def test_explode_extracts_once(frame, capsys):
+    KeyphraseExtractor(warningsCol="notes").transform(frame).select("notes", F.explode("keyphrases")).explain()
+    plan = capsys.readouterr().out
+    assert plan.count("ArrowEvalPython") == plan.count("extract(") == 1
+
+
 def test_an_empty_frame(frame):
     assert KeyphraseExtractor().transform(frame.where("id = ''")).collect() == []
     with pytest.raises(InputError, match="no text to fit on"):

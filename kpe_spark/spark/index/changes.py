@@ -1,15 +1,18 @@
 """What the input adds to an index, changes in it and no longer has. No text is tokenised to find out."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from kpe_spark.errors import NoDocuments, SettingsError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.readers import UNKNOWN_TYPE
+from kpe_spark.index.known_rejects import read_known
 from kpe_spark.index.settings import Request
-from kpe_spark.index.store import Snapshot
+from kpe_spark.index.store import Snapshot, Store
 from kpe_spark.index.summary import Attempt
 from kpe_spark.spark.frames import stored
 from kpe_spark.spark.kept_columns import KeptColumns, fitting_types
@@ -27,7 +30,7 @@ class Changes:
     retired: DataFrame  # the ids of the changed and removed
     counts: dict[str, int]
     column_types: dict[str, list[str]]  # for each of the user's columns, the types that all its values have fitted
-    unidentified: int  # broken records with no id, when the input last had every document of the index
+    harmless_rejects: Counter[str] | None = None  # those with no id, if no document is missing
 
     @property
     def retired_count(self) -> int:
@@ -41,43 +44,52 @@ def find_changes(
     indexed: DataFrame, base: Snapshot | None, request: Request, scratch: Location, attempt: Attempt
 ) -> Changes:
     counts = dict.fromkeys(("read", "rejected", "unchanged", *_KINDS, "removed"), 0)
-    types, unidentified = (base.manifest["column_types"], base.manifest["unidentified"]) if base else ({}, 0)
+    types = base.manifest["column_types"] if base else {}
+    nothing = Changes(indexed.limit(0), 0, indexed.select("id").limit(0), counts, types)
     if not request.inputs:
-        return Changes(indexed.limit(0), 0, indexed.select("id").limit(0), counts, types, unidentified)
-
+        return nothing
     rows, values = _read_once(indexed.sparkSession, request.inputs, scratch / "input")
-    totals = write_rejects(rows, attempt.log, request.inputs.max_reject_rate)
+    try:
+        totals = write_rejects(rows, attempt.log, request.inputs.max_reject_rate)
+    except NoDocuments as error:
+        if not base or request.prune or request.rescore:
+            raise
+        attempt.warn(str(error))
+        return nothing
+
     differing = stored(_differing(rows, indexed), scratch / "differing")
     counts |= {row["change"]: row["count"] for row in differing.groupBy("change").count().collect()}
     counts |= {"read": totals["read"], "rejected": totals["rejected"]}
     counts["unchanged"] = totals["written"] - counts[NEW] - counts[CHANGED]
-
-    # A document that seems to be gone may be among the rejects that have no id.
-    records, files, example = _unidentified(rows) if counts["rejected"] else (0, 0, None)
-    if request.prune and counts[MISSING] and (files or records > unidentified):
-        attempt.warn(
-            f"--prune removed nothing: the {counts[MISSING]:,} documents that are missing may be in what cannot be "
-            f"read, such as {example}. Mend or remove that."
+    unidentified, places = _unidentified(rows) if counts["rejected"] else (Counter(), {})
+    if base and request.prune and counts[MISSING]:
+        if doubtful := unidentified - read_known(Store(base.root)):
+            attempt.warn(
+                f"--prune removed nothing: the {counts[MISSING]:,} documents that are missing may be in what cannot "
+                f"be read, such as {min(places[digest] for digest in doubtful)}. Mend or remove that."
+            )
+        else:
+            counts |= {"removed": counts[MISSING], MISSING: 0}
+    if (left := counts[MISSING] + counts[UNREADABLE]) and base and request.reads_other_columns(base):
+        raise SettingsError(
+            f"The columns to read have changed, but {left:,} documents of the index cannot be read again. "
+            "Give the whole collection, with --prune."
         )
-    elif request.prune:
-        counts |= {"removed": counts[MISSING], MISSING: 0}
 
     def ids(*kinds: str) -> DataFrame:
         return differing.where(F.col("change").isin(*kinds)).select("id")
 
-    fresh, fresh_in = accepted(rows), scratch / "input"
+    fresh, fresh_in = accepted(rows), scratch / ("fresh" if counts["unchanged"] else "input")
     if counts["unchanged"] == totals["written"]:
-        fresh, fresh_in = fresh.limit(0), scratch / "fresh"
+        fresh = fresh.limit(0)
     elif counts["unchanged"]:
-        fresh, fresh_in = stored(fresh.join(ids(NEW, CHANGED), "id", "left_semi"), scratch / "fresh"), scratch / "fresh"
+        fresh = stored(fresh.join(ids(NEW, CHANGED), "id", "left_semi"), fresh_in)
     types = {
         name: [kind for kind in fitting_types(fresh, value) if kind in types.get(name, [kind])]
         for name, value in values.items()
     }
     retired = ids(CHANGED, MISSING) if counts["removed"] else ids(CHANGED)
-    return Changes(
-        fresh, fresh_in.parquet_bytes(), retired, counts, types, unidentified if counts[MISSING] else records
-    )
+    return Changes(fresh, fresh_in.parquet_bytes(), retired, counts, types, None if counts[MISSING] else unidentified)
 
 
 def _read_once(spark: SparkSession, inputs: Inputs, scratch: Location) -> tuple[DataFrame, dict[str, Column]]:
@@ -104,13 +116,13 @@ def _differing(rows: DataFrame, indexed: DataFrame) -> DataFrame:
     return both.select("id", change.alias("change")).where(F.col("change").isNotNull())
 
 
-def _unidentified(rows: DataFrame) -> tuple[int, int, str | None]:
-    """Of the rejects with no id: the single records, the files not read to their ends, and the place of one."""
+def _unidentified(rows: DataFrame) -> tuple[Counter[str], dict[str, str]]:
+    """The rejects with no id, by kind, and a place for each kind. A record may move; a file that breaks off may not."""
     rejects = rows.where(F.col("id").isNull() & (F.col("reason") != UNKNOWN_TYPE))
     is_record = F.col("source").rlike(f"{PLACE_IN_FILE}$") & ~F.col("source").startswith("after ")
-    example = F.min_by("source", F.struct(is_record, "source"))
-    [[records, files, source]] = rejects.select(F.count_if(is_record), F.count_if(~is_record), example).collect()
-    return records, files, source
+    kind = F.md5(F.concat_ws(" ", F.when(~is_record, F.col("source")), "reason"))
+    kinds = rejects.groupBy(kind).agg(F.count("*"), F.min("source")).collect()
+    return Counter({digest: count for digest, count, _ in kinds}), {digest: place for digest, _, place in kinds}
 
 
 def _json_object(values: dict[str, Column]) -> Column:

@@ -1,6 +1,5 @@
 """`kpe index`: one run, from the last published one and the input."""
 
-import uuid
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +7,7 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from kpe_spark.errors import KpeError
+from kpe_spark.index.known_rejects import write_known
 from kpe_spark.index.rows import CONTENT, RETIRED_SCHEMA, ROW_SCHEMA
 from kpe_spark.index.settings import Request, row_versions
 from kpe_spark.index.store import COUNTS, DOCUMENTS, LAYER_PARTS, RETIRED, TABLE, Run, Snapshot, Store
@@ -37,7 +37,7 @@ def run_index(
 ) -> None:
     """What it did goes into the attempt's summary."""
     changed_settings = request.changes_from(base)
-    store.remove_old(keep_runs)  # first too, in case the disk is full
+    spark.conf.set("spark.sql.parquet.writeLegacyFormat", "false")  # readers with no Spark name nested columns by path
     with store.new_run(base) as run:
         require_executors(spark, run.folder, request.inputs)
         begin_step(spark, "comparing the input with the index")
@@ -58,8 +58,10 @@ def run_index(
         attempt.summary |= {"status": status, "run": manifest["run"], "layers": len(manifest["layers"])}
     try:
         store.remove_old(keep_runs)
+        if changes.harmless_rejects is not None:
+            write_known(store, changes.harmless_rejects)
     except OSError as error:
-        attempt.warn(f"Old runs could not be removed: {error}")
+        attempt.warn(f"The run is done, but tidying up failed: {error}")
 
 
 def _is_due(base: Snapshot, request: Request) -> bool:
@@ -130,13 +132,12 @@ class _Update:
         layer = {"name": self.run.name, "run": self.run.number, "retired": self.changes.retired_count}
         layer["bytes"] = {part: (folder / part).parquet_bytes() for part in LAYER_PARTS}
         manifest = new_manifest("index", settings, {}, **fingerprints) | {
-            "index_id": base.manifest["index_id"] if base else uuid.uuid4().hex,
+            "history": self.run.history(base),
             "run": self.run.number,
             "published": timestamp(),
             "versions": versions,
             "layers": [*(base.manifest["layers"] if base and not self.compacts else []), layer],
             "column_types": self.changes.column_types,
-            "unidentified": self.changes.unidentified,
         }
         manifest["counts"], made = self._checked(Snapshot(self.run.store.root, manifest), documents)
         counts["rescored"] = made - counts["new"] - counts["changed"]

@@ -46,12 +46,13 @@ LICENCE_NOTICE = (
     r"|list of author information|^\W*correspondence:|^\S*doi\.org/\S+\s*$"
 )
 
-# Notices inside running text, each to the end of its sentence. Each opens with fixed letters, for speed.
+# Notices inside running text, each to the end of its sentence.
 _TO_THE_STOP = r"(?:[^.\0]|\.(?=\w)){0,400}"
 _TO_THE_LINE_END = r"(?:[^.\n\0]|\.(?=\w)){0,100}"
+COPYRIGHT_SIGN = rf"©{_TO_THE_LINE_END}"
+AFTER_BRACKET = rf"[Cc]\) (?:19|20)\d\d [A-Z]{_TO_THE_LINE_END}"
+NOTICE_OPENINGS = frozenset("copyright all permission published to this".split())  # of those below
 NOTICES = (
-    rf"©{_TO_THE_LINE_END}",
-    rf"\([Cc]\) (?:19|20)\d\d [A-Z]{_TO_THE_LINE_END}",
     rf"Copyright (?:©|\([Cc]\)|(?:19|20)\d\d\b|is held){_TO_THE_LINE_END}",
     r"All [Rr]ights [Rr]eserved",
     rf"P(?:ermission to make digital|ublished by Elsevier){_TO_THE_STOP}",
