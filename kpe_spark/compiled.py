@@ -9,6 +9,7 @@ from importlib.resources.abc import Traversable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,6 +31,9 @@ _COMPILED_SOURCES = (
 # No runtime: kernels allocate nothing, and counting references to arrays would cost more than most helpers do.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
+# A helper is compiled again for each width of integer that it is given. In a kernel, `int` keeps the width.
+wide = cast(Callable[[Any], int], np.int64)
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. It fills arrays that its caller allocates."""
@@ -45,7 +49,7 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A function for kernels to call, which compiles faster than one of them. From Python it runs as written."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 @cache

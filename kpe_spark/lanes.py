@@ -7,11 +7,14 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
+
+from kpe_spark.arrays import Array
 
 LANES = 16
 
@@ -30,6 +33,13 @@ class _LanesModel(models.PrimitiveModel):
 
 register_model(_LanesType)(_LanesModel)
 _LANES = _LanesType("lanes")
+
+
+def aligned_rows(count: int, width: int = LANES) -> Array:
+    """Unset float32, placed so that sixteen of them fill one line of the cache and not parts of two."""
+    flat = np.empty(count * width + LANES, np.float32)
+    start = -flat.ctypes.data // flat.itemsize % LANES
+    return flat[start : start + count * width].reshape(count, width)
 
 
 def _llvm(builder: Any, name: str, result: Any, *values: Any, **flags: Any) -> Any:
@@ -79,6 +89,26 @@ def store(_: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
 
     fits = _is_matrix(matrix, types.float32, types.int16)
     return (types.void(matrix, types.intp, types.intp, _LANES), emit) if fits else None
+
+
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any) -> Any:
+    """Asks for the start of a row that will be loaded soon."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address, _ = _address(context, builder, signature, [*values, context.get_constant(types.intp, 0)])
+        for_reading, keep_close, as_data = _INT32(0), _INT32(3), _INT32(1)
+        _llvm(
+            builder,
+            "prefetch.p0",
+            ir.VoidType(),
+            builder.bitcast(address, cgutils.voidptr_t),
+            for_reading,
+            keep_close,
+            as_data,
+        )
+
+    return types.void(matrix, types.intp), emit
 
 
 @intrinsic

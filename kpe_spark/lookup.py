@@ -62,6 +62,30 @@ class Lookup:
         return cls._of_sorted(np.cumsum(gaps) << np.uint64(64 - PACKED_BITS), counts, PACKED_BITS)
 
 
+@dataclass(frozen=True)
+class HashSet:
+    """For a few hashes, which most of those asked about are not. Their leading bits turn nearly all of them away."""
+
+    hashes: Array  # sorted
+    may_hold: Array
+
+    @classmethod
+    def of(cls, hashes: Array) -> "HashSet":
+        may_hold = np.zeros(1 << 14, np.bool_)
+        may_hold[cls._leading_bits(hashes)] = True
+        return cls(np.sort(hashes), may_hold)
+
+    def holds(self, hashes: Array) -> Array:
+        found = self.may_hold.take(self._leading_bits(hashes))
+        likely = np.flatnonzero(found)
+        found[likely] = self.hashes.take(self.hashes.searchsorted(hashes[likely]), mode="clip") == hashes[likely]
+        return found
+
+    @staticmethod
+    def _leading_bits(hashes: Array) -> Array:
+        return (hashes >> np.uint64(64 - 14)).view(np.int64)
+
+
 def _mask(bits: int) -> np.uint64:
     return np.uint64((1 << 64) - (1 << (64 - bits)))
 
@@ -80,6 +104,6 @@ def _look_up(
             entry += u(hashes[entry + u(1)] <= key) + u(hashes[entry + u(2)] <= key) + u(hashes[entry + u(3)] <= key)
         while entry < last and hashes[entry + u(1)] <= key:
             entry += u(1)
-        found[index], entries[index] = hashes[entry] == key, entry
+        found[index], entries[index] = hashes[entry] == key, entry * u(hashes[entry] == key)
     for index in range(len(wanted)):
         found[index] *= counts[entries[index]]

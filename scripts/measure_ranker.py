@@ -3,7 +3,7 @@
 import argparse
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 from experiments import LabelledSet, Outcome
-from kpe_spark.features.rarity import rarity
 from measure_quality import SETS, tools
 from shared_data import data_path, labelled, labelled_documents, labelled_path, print_row
 from train_rankers import news_folds, phrases_sources, tags_sources, trained, untrained_phrases
@@ -19,15 +18,16 @@ from train_rankers import news_folds, phrases_sources, tags_sources, trained, un
 from kpe_spark.arrays import Array
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.evaluation import tally
-from kpe_spark.features import frequency, syntax
 from kpe_spark.features.context import Context
-from kpe_spark.features.familiarity import KeyphraseCounts, familiarity
-from kpe_spark.features.genre import genre
-from kpe_spark.features.matrix import names_of, no_documents
-from kpe_spark.features.second_pass.meaning import meaning
+from kpe_spark.features.familiarity import KeyphraseCounts
+from kpe_spark.features.frequency import FREQUENCY, NESTING, SECTIONS
+from kpe_spark.features.genre import GENRE
+from kpe_spark.features.second_pass.meaning import COMPONENTS, NEARNESS
 from kpe_spark.features.second_pass.record import record_names
-from kpe_spark.features.second_pass.rivals import rivals
-from kpe_spark.features.second_pass.setting import abbreviation, placing
+from kpe_spark.features.second_pass.rivals import RIVALS
+from kpe_spark.features.second_pass.setting import ABBREVIATION, PLACING
+from kpe_spark.features.syntax import SYNTAX
+from kpe_spark.features.words import WORDS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.ranker.model import Network, RankerModel, bundled_ranker
@@ -102,21 +102,32 @@ class FirstPassAlone(Ranker):
 
 
 def _feature_groups(model: RankerModel) -> dict[str, list[str]]:
-    nothing = no_documents()
-    context = nothing.context
-    groups = {
-        "Frequency, nesting": [frequency.frequency(context), frequency.nesting(context)],
-        "Position, sections": [frequency.position(context), frequency.sections(context), placing(context)],
-        "Syntax, spelling": [syntax.syntax(context), syntax.spelling(context)],
-        "Rarity": [rarity(context)],
-        "Familiarity": [familiarity(context, KeyphraseCounts(model.keyphrase_counts))],
-        "Genre": [genre(context)],
-        "Rivals": [rivals(nothing)],
-        "Acronyms": [abbreviation(context)],
-        "Meaning": [meaning(nothing, model.vectors)],
+    def of_words(*measures: str) -> list[str | None]:
+        return [name for name in WORDS if name and any(measure in name for measure in measures)]
+
+    counts = [name for name in FREQUENCY if name.startswith("count")]
+    groups: dict[str, Sequence[str | None]] = {
+        "Frequency, nesting": [*counts, "document_length", *of_words("word_count"), *NESTING],
+        "Position, sections": [
+            *("first_token", "first_position", "last_position"),
+            *of_words("first_token", "in_title", "early_weight"),
+            *SECTIONS,
+            *PLACING,
+        ],
+        "Syntax, spelling": [
+            *SYNTAX,
+            *(name for name in FREQUENCY if name.startswith("length")),
+            *of_words("length", "capitalised", "acronym", "hyphenated", "digit"),
+        ],
+        "Rarity": ["df", "title_df", "tfidf_of_greatest", *of_words("df")],
+        "Familiarity": ["keyphrase_count", *of_words("keyphrase")],
+        "Genre": [name for name in GENRE if name != "document_length"],
+        "Rivals": RIVALS,
+        "Acronyms": ABBREVIATION,
+        "Meaning": [*NEARNESS, *COMPONENTS, *of_words("has_vector")],
+        "Records": [name for record in model.records for name in record_names(record)],
     }
-    names = {group: [name for columns in parts for name in names_of(columns)] for group, parts in groups.items()}
-    return names | {"Records": [name for record in model.records for name in record_names(record)]}
+    return {group: list(filter(None, names)) for group, names in groups.items()}
 
 
 def ablation() -> None:

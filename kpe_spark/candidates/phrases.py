@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, Distinct, group_by_id, group_sums, number_distinct, offsets_of, owners, ranges
+from kpe_spark.arrays import Array, Distinct, group_by_id, group_sums, number_distinct, offsets_of, owners
 from kpe_spark.candidates.spans import find_spans, span_keys
 from kpe_spark.compiled import kernel
 from kpe_spark.text.batch import Batch
@@ -54,13 +54,6 @@ class Candidates:
 
     def keys(self, batch: Batch, chosen: Array) -> list[str]:
         return span_keys(batch, self.first[chosen], self.length[chosen])
-
-    def take(self, chosen: Array, offsets: Array) -> "Candidates":
-        """Some of each document's, in any order."""
-        count = self.count[chosen]
-        occurrence = ranges(self.occurrence_offsets[chosen], count)
-        first, length = self.occurrence_first[occurrence], self.occurrence_length[occurrence]
-        return Candidates(offsets, self.key_hash[chosen], offsets_of(count), first, length)
 
 
 def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Candidates:

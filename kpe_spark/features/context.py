@@ -1,7 +1,11 @@
 """What features are computed from."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+import numpy as np
+
+from kpe_spark.arrays import Array, Distinct
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import Batch
@@ -13,3 +17,12 @@ class Context:
     candidates: Candidates
     statistics: Statistics
     warnings: list[tuple[int, str]] = field(default_factory=list, kw_only=True)  # a method's, by document
+
+    @cached_property
+    def document_length(self) -> Array:
+        """For each candidate, the tokens in its document."""
+        return np.diff(self.batch.token_offsets).astype(np.float32)[self.candidates.document]
+
+    @property
+    def terms(self) -> Distinct:
+        return self.batch.terms

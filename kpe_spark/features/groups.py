@@ -36,11 +36,10 @@ def of_columns(columns: Iterable[Array]) -> Fill:
 
 @kernel
 def _transpose(columns: Array, chosen: Array, rows: Array, at: int) -> None:
-    for start in range(0, len(chosen), LANES):
+    for place in range(len(chosen)):
+        row, own = rows[place, at:], np.uint64(chosen[place])
         for column in range(len(columns)):
-            source, target = columns[column], np.uint64(at + column)
-            for place in range(start, min(start + LANES, len(chosen))):
-                rows[np.uint64(place), target] = source[np.uint64(chosen[np.uint64(place)])]
+            row[column] = columns[column, own]
 
 
 def log1p(values: Array) -> Array:

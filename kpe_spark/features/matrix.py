@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
@@ -35,7 +35,7 @@ class Features:
     count: int
     groups: tuple[tuple[Names, Fill], ...]
 
-    @property
+    @cached_property
     def names(self) -> Names:
         return tuple(chain.from_iterable(names for names, _ in self.groups))
 
@@ -76,8 +76,8 @@ def second_features(first: Features, shortlist: Shortlist, vectors: Array, recor
     columns = [*standing(shortlist), *rivals(shortlist), *placing(shortlist), *abbreviation(shortlist)]
     columns += [*nearness(shortlist, vectors), *chain(*(record.columns(keys) for record in records.values()))]
     groups = (
-        (first.names, of_first_pass),
         (COMPONENTS, components(shortlist, vectors)),
+        (first.names, of_first_pass),
         ((*_WHOLE_COLUMNS, *chain(*map(record_names, records))), of_columns(columns)),
     )
     return Features(len(shortlist), groups)

@@ -10,7 +10,7 @@ from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
 from kpe_spark.features.frequency import idf
 from kpe_spark.features.groups import LONGEST_KNOWN, Fill, Names, log1p, log_count
-from kpe_spark.lanes import LANES, greatest, least, load, splat, store
+from kpe_spark.lanes import LANES, aligned_rows, greatest, least, load, splat, store
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.sections import Section
 from kpe_spark.text.sentences import ALL_CAPS, PLAIN
@@ -57,7 +57,8 @@ _TITLE, _ONE = int(Section.TITLE), np.float32(1)
 
 def words(context: Context, known: KeyphraseCounts, has_vector: Array) -> Fill:
     batch, candidates, terms = context.batch, context.candidates, context.batch.terms
-    of_word = np.zeros((len(has_vector), LANES), np.float32)
+    of_word = aligned_rows(len(has_vector))
+    of_word[:] = 0
     df, title_df = (log1p(context.statistics.scaled_df(kind, batch.words.key_hash)) for kind in ("idf", "titles"))
     length = log1p(batch.words.folded.end - batch.words.folded.start)
     traits = (
@@ -65,7 +66,7 @@ def words(context: Context, known: KeyphraseCounts, has_vector: Array) -> Fill:
     )
     of_word[:, _REST] = np.array([df, title_df, length, has_vector, *traits], np.float32).T
 
-    of_term = np.empty((len(terms.first), LANES), np.float32)
+    of_term = aligned_rows(len(terms.first))
     tokens = batch.token_offsets, batch.word, batch.role, batch.section
     _measure_terms(*tokens, terms.ids, terms.first, terms.offsets, idf(df), of_term)
     if known.own is None:

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_sums, kth_greatest, offsets_of, ranges
+from kpe_spark.arrays import Array, best_of_each, group_sums, kth_greatest, offsets_of, ranges
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.features.context import Context
 from kpe_spark.methods.model_files import StoredModel
@@ -50,10 +50,16 @@ def select(context: Context, method: Method, top_k: int | None, min_score: float
     finalist = np.flatnonzero((scores >= threshold[candidates.document]) & (scores > LEFT_OUT))
     document = candidates.document[finalist]
     keys = np.array(candidates.keys(context.batch, finalist), object)
-    order = np.lexsort((-scores[finalist], document))
-    if np.any((np.diff(scores[finalist][order]) == 0) & (np.diff(document[order]) == 0)):
-        order = np.lexsort((keys, -scores[finalist], document))
-    order = order[ranges(document.searchsorted(np.arange(len(wanted))), wanted)]
+    offsets = document.searchsorted(np.arange(len(wanted) + 1))
+    if (most := int(np.diff(offsets).max(initial=0))) <= _SORTED_BY_INSERTION:
+        order = best_of_each(scores[finalist], offsets, most)[0]
+    else:
+        order = np.lexsort((-scores[finalist], document))
+    tied = (np.diff(scores[finalist][order]) == 0) & (np.diff(document) == 0)
+    # Sorting strings is slow, so only the documents with a tie do.
+    redone = np.flatnonzero(np.isin(document, document[1:][tied]))
+    order[redone] = redone[np.lexsort((keys[redone], -scores[finalist[redone]], document[redone]))]
+    order = order[ranges(offsets[:-1], wanted)]
     return Selection(offsets_of(wanted), finalist[order], scores[finalist[order]], keys[order])
 
 

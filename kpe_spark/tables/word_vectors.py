@@ -13,6 +13,7 @@ WORD_VECTORS = "word_vectors"
 DIMENSIONS = 64
 _ROWS = "word_vector_rows"
 _STEPS = 127  # of a stored component, for a length of one
+STEP = np.float32(1 / _STEPS)
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,9 @@ class WordVectors:
         return cls(Lookup.of(key_hash[order], np.arange(1, len(stored)), PACKED_BITS), stored)
 
     def of_words(self, key_hash: Array) -> tuple[Array, Array]:
-        """A row of float32 for each key, and a last one of zeros; and whether each key has a vector."""
+        """A row of int8 for each key, and a last one of zeros; and whether each key has a vector."""
         rows = np.append(self.rows[key_hash].astype(np.intp), 0)
-        return np.multiply(self.vectors.take(rows, axis=0), np.float32(1 / _STEPS)), rows[:-1] > 0
+        return self.vectors.take(rows, axis=0), rows[:-1] > 0
 
     def arrays(self) -> dict[str, Array]:
         return {_ROWS: self.rows.packed(), WORD_VECTORS: self.vectors}

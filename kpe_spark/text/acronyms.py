@@ -3,7 +3,7 @@
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper, kernel
+from kpe_spark.compiled import helper, kernel, wide
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.characters import DIGIT, classify
 from kpe_spark.text.words import CONTENT, INNER_CAPITAL, NOT_A_WORD
@@ -52,7 +52,7 @@ def _find_long_forms(
     for index in range(len(acronyms)):
         at = acronyms[index]
         start, end = _window(at, opening, starts, is_word)
-        begin, stop = np.int64(word_start[word[at]]), word_end[word[at]] - plural[index]
+        begin, stop = wide(word_start[word[at]]), word_end[word[at]] - plural[index]
         letters = 0
         for char in range(begin, stop):
             letters += is_letter[char]

@@ -21,7 +21,7 @@ from kpe_spark.text.tokens import tokenise
 from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_LOWER, HAS_UPPER, NOT_A_WORD, Words, distinct_words
 
 MAX_DOCUMENT_LENGTH = 20_000_000  # code points, title and text together
-BATCH_LENGTH = 500_000  # enough to spread the cost of each call, and little enough to stay in the processor's cache
+BATCH_LENGTH = 1_000_000  # enough to spread the cost of each call, and little enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class Batch:
     def terms(self) -> Distinct:
         """The tokens of each document, numbered by stem."""
         return number_distinct(self.words.key_hash.take(self.word), self.token_offsets)
+
+    @cached_property
+    def term_count(self) -> Array:
+        return np.bincount(self.terms.ids).astype(np.float32)
 
     @cached_property
     def tag(self) -> Array:

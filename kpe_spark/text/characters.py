@@ -6,6 +6,7 @@ import unicodedata
 import numpy as np
 
 from kpe_spark.arrays import Array
+from kpe_spark.compiled import kernel
 
 # Ordered, so that a kernel asks "a letter?" or "part of a word?" with one comparison.
 LOWER, UPPER, OTHER_LETTER, DIGIT, MARK = range(5)  # MARK: combining accents, soft hyphens and the underscore
@@ -23,12 +24,21 @@ _classes = np.full(sys.maxunicode + 1, _UNKNOWN, np.uint8)
 
 
 def classify(chars: Array) -> Array:
-    classes = _classes.take(chars)
-    if classes.max(initial=0) == _UNKNOWN:
+    classes = np.empty(len(chars), np.uint8)
+    if _classify(chars, _classes, classes) == _UNKNOWN:
         for code in np.unique(chars[classes == _UNKNOWN]).tolist():
             _classes[code] = _class_of(chr(code))
-        classes = _classes.take(chars)
+        _classify(chars, _classes, classes)
     return classes
+
+
+@kernel
+def _classify(chars: Array, table: Array, classes: Array) -> int:
+    greatest = 0
+    for index in range(len(chars)):
+        classes[index] = table[chars[index]]
+        greatest = max(greatest, classes[index])
+    return greatest
 
 
 def _class_of(char: str) -> int:

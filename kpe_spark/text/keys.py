@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.compiled import kernel, wide
 from kpe_spark.text.characters import APOSTROPHES, HYPHENS, INVISIBLE
 from kpe_spark.text.english.lexicon import COMPOUND_HEADS, COMPOUND_TAILS
 from kpe_spark.text.english.plurals import MOST_LETTERS_ADDED, singular
@@ -85,7 +85,7 @@ def keys_of_words(folded: Strings, stemmed: bool = False) -> Strings:
 def _write_keys(chars: Array, start: Array, end: Array, stemmed: bool, part: Array, keys: Array) -> int:
     size = 0
     for word in range(len(start)):
-        key_start, length = size, np.int64(0)
+        key_start, length = size, wide(0)
         for at in range(start[word], end[word] + 1):
             if at < end[word] and chars[at] not in (_SPACE, _HYPHEN, _SLASH):
                 part[length] = chars[at]
@@ -137,7 +137,7 @@ def hash_keys(keys: Strings) -> tuple[Array, Array]:
 def _hash_keys(chars: Array, start: Array, end: Array, hashes: Array, shifts: Array) -> None:
     for key in range(len(start)):
         value, shift = np.uint64(0), np.uint64(1)
-        part_start = np.int64(start[key])
+        part_start = wide(start[key])
         for at in range(start[key], end[key] + 1):
             if at == end[key] or chars[at] == _SPACE:
                 if at > part_start:

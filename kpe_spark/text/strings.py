@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kpe_spark.arrays import Array, read_only
-from kpe_spark.compiled import helper, kernel
+from kpe_spark.compiled import helper, kernel, wide
 
 SEPARATOR = "\0"  # never part of a token
 _SPACE = ord(" ")
@@ -99,7 +99,7 @@ def hash_chars(chars: Array, start: int, end: int) -> np.uint64:
 @kernel
 def _hash_all(chars: Array, start: Array, end: Array, hashes: Array) -> None:
     for index in range(len(start)):
-        hashes[index] = hash_chars(chars, np.int64(start[index]), np.int64(end[index]))
+        hashes[index] = hash_chars(chars, wide(start[index]), wide(end[index]))
 
 
 @kernel

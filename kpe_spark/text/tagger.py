@@ -1,14 +1,14 @@
 """A part-of-speech tagger: a greedy averaged perceptron over hashed features."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from kpe_spark import bundled
 from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper, kernel
-from kpe_spark.lanes import best_lane, load, store
+from kpe_spark.compiled import helper, kernel, wide
+from kpe_spark.lanes import best_lane, load, prefetch, splat, store
 from kpe_spark.lookup import Lookup
 from kpe_spark.text.strings import hash_chars, scramble
 from kpe_spark.text.words import Words
@@ -52,6 +52,8 @@ _OF_ONE_WORD = np.array(
     ],
     np.uint64,
 )
+_PAIRED = 12  # features that read two words, or a tag
+_RUNS = 12
 _HYPHEN = ord("-")
 _PAIR = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xBF58476D1CE4E5B9)
@@ -66,8 +68,12 @@ class Tagger(NamedTuple):
         attributes = word_attributes(words, self.word_classes)
         word_scores = np.zeros((len(attributes), _PLACES * TAG_COUNT), np.int16)
         _score_words(attributes, _OF_ONE_WORD, self.weights, word_scores)
-        tags = np.empty(len(word), np.uint8)
-        _tag(sentence_offsets, word, attributes.take(_IN_PAIRS, axis=1), word_scores, case, self.weights, tags)
+        # Each tag waits for the one before, so several runs of sentences take turns while memory answers.
+        bounds = sentence_offsets[np.linspace(0, len(sentence_offsets) - 1, _RUNS + 1).astype(np.int64)]
+        starts = np.zeros(len(word) + 2, np.bool_)
+        starts[sentence_offsets] = True
+        tags, rows = np.empty(len(word), np.uint8), np.empty((_RUNS, _PLACES + _PAIRED), np.uint32)
+        _tag(bounds, starts, word, attributes.take(_IN_PAIRS, axis=1), case, word_scores, self.weights, rows, tags)
         return tags
 
 
@@ -91,7 +97,7 @@ def word_attributes(words: Words, word_classes: Lookup) -> Array:
 @kernel
 def _hash_affixes(chars: Array, start: Array, end: Array, attributes: Array) -> None:
     for word in range(len(start)):
-        first, last = np.int64(start[word]), np.int64(end[word])
+        first, last = wide(start[word]), wide(end[word])
         part = last
         while part > first and chars[part - 1] != _HYPHEN:
             part -= 1
@@ -111,50 +117,68 @@ def weight_row(feature: int | np.uint64, first: np.uint64, second: np.uint64) ->
 
 @kernel
 def _score_words(attributes: Array, features: Array, weights: Array, scores: Array) -> None:
-    for feature in range(len(features)):
-        number, place, one, other = (
-            features[feature, 0],
-            features[feature, 1],
-            features[feature, 2],
-            features[feature, 3],
-        )
-        column = np.int64(place) * TAG_COUNT
-        for word in range(len(attributes)):
-            row = weight_row(number, attributes[word, one], attributes[word, other])
+    for word in range(len(attributes)):
+        this, later = attributes[word], attributes[min(word + 2, len(attributes) - 1)]
+        for feature in range(len(features)):
+            number, one, other = features[feature, 0], features[feature, 2], features[feature, 3]
+            prefetch(weights, weight_row(number, later[one], later[other]))
+            column, row = wide(features[feature, 1]) * TAG_COUNT, weight_row(number, this[one], this[other])
             store(scores, word, column, load(scores, word, column) + load(weights, row, 0))
 
 
 @kernel
-def _tag(offsets: Array, word: Array, of: Array, scores: Array, case: Array, weights: Array, tags: Array) -> None:
-    edge, u = np.uint32(len(of) - 1), np.uint64
-    for sentence in range(len(offsets) - 1):
-        start, end = offsets[sentence], offsets[sentence + 1]
-        before_2 = before = edge
-        this, after = np.uint32(word[start]), np.uint32(word[start + 1]) if start + 1 < end else edge
-        tag_1 = tag_2 = u(TAG_COUNT)
-        for at in range(start, end):
-            after_2 = np.uint32(word[at + 2]) if at + 2 < end else edge
-            setting = u(2 * case[at] + (at == start))  # what a capital letter means here
-            total = load(scores, before_2, _BEFORE_2 * TAG_COUNT) + load(scores, before, _BEFORE * TAG_COUNT)
-            total += load(scores, this, _THIS * TAG_COUNT) + load(scores, after, _AFTER * TAG_COUNT)
-            total += load(scores, after_2, _AFTER_2 * TAG_COUNT)
-            form, traits, suffix, kind = of[this, FORM], of[this, TRAITS], of[this, SUFFIX_2], of[this, COARSE_CLASS]
-            next_form, next_kind = of[after, FORM], of[after, COARSE_CLASS]
-            total += _weights(weights, 9, traits, setting) + _weights(weights, 20, form, next_form)
-            total += _weights(weights, 21, suffix, of[after, SUFFIX_2]) + _weights(weights, 28, kind, next_kind)
-            total += _weights(weights, 22, traits + setting, of[after, TRAITS])
-            # Only these wait for the tag before.
-            total += _weights(weights, 11, tag_1, tag_2)
-            by_word = _weights(weights, 12, tag_1, form) + _weights(weights, 13, tag_1, suffix)
-            by_neighbour = _weights(weights, 23, traits + tag_1, of[before, TRAITS]) + _weights(
-                weights, 24, tag_1, next_form
-            )
-            by_class = _weights(weights, 27, kind, tag_1) + _weights(weights, 29, next_kind, tag_1)
-            tag_2, tag_1 = tag_1, u(best_lane((total + by_class) + (by_word + by_neighbour)))
-            tags[at] = tag_1
-            before_2, before, this, after = before, this, after, after_2
+def _tag(
+    bounds: Array,
+    starts: Array,
+    word: Array,
+    of: Array,
+    case: Array,
+    scores: Array,
+    weights: Array,
+    rows: Array,
+    tags: Array,
+) -> None:
+    step, unfinished = 0, True
+    while unfinished:
+        unfinished = False
+        for run in range(_RUNS):
+            if bounds[run] + step < bounds[run + 1]:
+                _find_rows(bounds[run] + step, starts, word, of, case, tags, rows[run])
+                for feature in range(_PLACES, _PLACES + _PAIRED):
+                    prefetch(weights, rows[run, feature])
+                prefetch(scores, rows[run, _AFTER_2])
+                unfinished = True
+        for run in range(_RUNS):
+            if bounds[run] + step < bounds[run + 1]:
+                total = splat(0)
+                for place in range(_PLACES):
+                    total += load(scores, rows[run, place], place * TAG_COUNT)
+                for feature in range(_PLACES, _PLACES + _PAIRED, 2):
+                    total += load(weights, rows[run, feature], 0) + load(weights, rows[run, feature + 1], 0)
+                tags[bounds[run] + step] = best_lane(total)
+        step += 1
 
 
 @helper
-def _weights(weights: Array, feature: int, first: np.uint64, second: np.uint64) -> Any:
-    return load(weights, weight_row(np.uint64(feature), first, second), 0)
+def _find_rows(at: int, starts: Array, word: Array, of: Array, case: Array, tags: Array, rows: Array) -> None:
+    """The words around a token, and then its rows of weights for the features that pair two things."""
+    u, edge, last = np.uint64, np.uint64(len(of) - 1), len(word) - 1
+    first, second = starts[at], starts[at] | starts[at - 1]
+    final, last_but_one = starts[at + 1], starts[at + 1] | starts[at + 2]
+    before, before_2 = u(word[max(at - 1, 0)]), u(word[max(at - 2, 0)])
+    this, after, after_2 = u(word[at]), u(word[min(at + 1, last)]), u(word[min(at + 2, last)])
+    before, after = edge if first else before, edge if final else after
+    rows[_BEFORE_2], rows[_BEFORE], rows[_THIS] = edge if second else before_2, before, this
+    rows[_AFTER], rows[_AFTER_2] = after, edge if last_but_one else after_2
+
+    tag_1, tag_2 = u(TAG_COUNT if first else tags[at - 1]), u(TAG_COUNT if second else tags[at - 2])
+    setting = u(2 * case[at] + first)  # what a capital letter means here
+    form, traits, suffix, kind = of[this, FORM], of[this, TRAITS], of[this, SUFFIX_2], of[this, COARSE_CLASS]
+    next_form, next_kind = of[after, FORM], of[after, COARSE_CLASS]
+    rows[5], rows[6] = weight_row(9, traits, setting), weight_row(11, tag_1, tag_2)
+    rows[7], rows[8] = weight_row(12, tag_1, form), weight_row(13, tag_1, suffix)
+    rows[9], rows[10] = weight_row(20, form, next_form), weight_row(21, suffix, of[after, SUFFIX_2])
+    rows[11] = weight_row(22, traits + setting, of[after, TRAITS])
+    rows[12] = weight_row(23, traits + tag_1, of[before, TRAITS])
+    rows[13], rows[14] = weight_row(24, tag_1, next_form), weight_row(27, kind, tag_1)
+    rows[15], rows[16] = weight_row(28, kind, next_kind), weight_row(29, next_kind, tag_1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from kpe_spark.arrays import Array, number_distinct
 from kpe_spark.compiled import kernel
-from kpe_spark.lookup import Lookup
+from kpe_spark.lookup import HashSet
 from kpe_spark.text.characters import DIGIT, HYPHEN, LOWER, MARK, OTHER_LETTER, UNSPACED, UPPER
 from kpe_spark.text.english import lexicon
 from kpe_spark.text.keys import all_folded, fold, hash_keys, keys_of_words
@@ -39,7 +39,7 @@ class Words:
 
     def among(self, folded_words: frozenset[str]) -> Array:
         """Whether each word is one of `folded_words`."""
-        return _listed(folded_words)[self.folded_hash] > 0
+        return _listed(folded_words).holds(self.folded_hash)
 
 
 def distinct_words(tokens: Strings, classes: Array, stemmed: bool = False) -> tuple[Array, Words]:
@@ -58,7 +58,7 @@ def distinct_words(tokens: Strings, classes: Array, stemmed: bool = False) -> tu
     role[traits & HAS_LETTER > 0] = CONTENT
     role[traits & OPAQUE > 0] = NOT_A_WORD
     for listed_role, listed in _LISTED_ROLES:
-        role[_listed(listed)[folded_hash] > 0] = listed_role
+        role[_listed(listed).holds(folded_hash)] = listed_role
 
     keyed = folded._replace(end=np.where(role == POSSESSIVE, folded.start, folded.end))
     key = keys_of_words(keyed, stemmed)
@@ -77,8 +77,8 @@ def fold_all(words: Iterable[str]) -> frozenset[str]:
 
 
 @cache
-def _listed(words: frozenset[str]) -> Lookup:
-    return Lookup.of(Strings.of(list(words)).hashes(), np.ones(len(words)))
+def _listed(words: frozenset[str]) -> HashSet:
+    return HashSet.of(Strings.of(list(words)).hashes())
 
 
 _LISTED_ROLES = (

@@ -2,18 +2,48 @@ from math import log
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
-from kpe_spark.features.familiarity import KeyphraseCounts, entries, familiarity
-from kpe_spark.features.matrix import feature_names, first_columns
+from kpe_spark.features.familiarity import KeyphraseCounts, entries
+from kpe_spark.features.groups import LONGEST_KNOWN
+from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES
 from kpe_spark.lookup import Lookup
 from kpe_spark.methods.ranker.model import bundled_ranker
 from kpe_spark.text.keys import hash_texts
-from tests.support import PAPER, any_text, candidate_keys, context_of
+from tests.features import plain
+from tests.support import PAPER, any_text, candidate_keys, context_of, messy_text
 
 
-def features(context):
-    return dict(first_columns(context, KeyphraseCounts(bundled_ranker("phrases").keyphrase_counts)))
+def features(context, known=None):
+    model = bundled_ranker("phrases")
+    found = model.first_features(context, known or KeyphraseCounts(model.keyphrase_counts))
+    return dict(zip(FIRST_FEATURES, found.matrix(FIRST_FEATURES).T, strict=True))
+
+
+def assert_equal_to_the_plain_version(context):
+    model, found = bundled_ranker("phrases"), features(context)
+    rows = plain.first_features(context, model.keyphrase_counts, model.vectors, LONGEST_KNOWN)
+    for index, row in enumerate(rows):
+        assert {name: found[name][index] for name in found} == pytest.approx(
+            {name: float(row[name]) for name in found}, abs=1e-4
+        )
+
+
+@settings(max_examples=40)
+@given(messy_text, messy_text)
+def test_the_kernels_equal_the_plain_version(title, text):
+    assert_equal_to_the_plain_version(context_of(text, title=title))
+
+
+def test_the_kernels_equal_the_plain_version_on_a_paper():
+    assert_equal_to_the_plain_version(context_of(PAPER))
+
+
+def test_a_books_counts_are_read_as_a_long_papers():
+    context = context_of("A heat pump. " * 15_000)  # 60,000 tokens
+    found, index = features(context), candidate_keys(context).index("heat pump")
+    for name, value in {"count": 7500, "word_count_mean": 7500, "document_length": LONGEST_KNOWN}.items():
+        assert found[name][index] == pytest.approx(log(1 + value))
 
 
 # With the title, 24 tokens: "heat pump" at 0, 4 and 12, and "pump" also at 17.
@@ -63,15 +93,14 @@ def test_features_are_finite_and_the_same_beside_any_neighbours(before, after):
 
 
 def test_names_are_distinct():
-    first, second = feature_names()
-    assert len({*first, *second}) == len(first) + len(second)
+    assert len(set(SECOND_FEATURES)) == len(SECOND_FEATURES)
 
 
 def test_a_training_document_does_not_see_its_own_labels():
     context = context_of("A heat pump.", "A heat pump.")
     keys = sorted(entries(["heat pump"]))
     known = KeyphraseCounts(Lookup.of(hash_texts(keys), np.full(len(keys), 5))).less_own([{"heat pump"}, set()])
-    found = dict(familiarity(context, known))
+    found = features(context, known)
     phrase = np.array(candidate_keys(context)) == "heat pump"
     for name in ("keyphrase_count", "word_keyphrase_count_min", "last_word_ends_keyphrases"):
         assert found[name][phrase] == pytest.approx([log(1 + 4), log(1 + 5)])

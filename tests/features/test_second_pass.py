@@ -6,45 +6,56 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from kpe_spark.features.matrix import second_columns
-from kpe_spark.features.second_pass.meaning import _directions
-from kpe_spark.features.second_pass.record import Choices, Record, entries
+from kpe_spark.features.familiarity import KeyphraseCounts
+from kpe_spark.features.matrix import SECOND_FEATURES, first_features, second_features
+from kpe_spark.features.second_pass.record import Choices, Record, entries, record_names
 from kpe_spark.features.second_pass.rivals import RELATIONS
-from kpe_spark.features.second_pass.shortlist import Shortlist
+from kpe_spark.features.second_pass.shortlist import Length, Shortlist
+from kpe_spark.lookup import Lookup
+from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.tables.word_vectors import bundled_vectors
+from kpe_spark.text.sections import Section
 from kpe_spark.text.words import CONTENT
+from tests.features.plain import occurrences
 from tests.support import ABSTRACTS, PAPER, any_text, candidate_keys, context_of
 
 
 def shortlist_of(*texts, size=40, title=""):
     """With probabilities that follow from the keys alone."""
     context = context_of(*texts, title=title)
-    return Shortlist.of(context, (context.candidates.key_hash % np.uint64(997) + 1) / 1000, size)
+    return Shortlist.of(context, (context.candidates.key_hash % np.uint64(997) + 1) / 1000, Length(size))
 
 
 def features(shortlist):
-    return dict(second_columns(shortlist, bundled_vectors()))
+    vectors, has_vector = bundled_vectors().of_words(shortlist.context.batch.words.key_hash)
+    first = first_features(shortlist.context, KeyphraseCounts(Lookup.empty()), has_vector)
+    return dict(
+        zip(SECOND_FEATURES, second_features(first, shortlist, vectors, {}).matrix(SECOND_FEATURES).T, strict=True)
+    )
 
 
 def value(shortlist, key, name):
-    return features(shortlist)[name][candidate_keys(shortlist.context).index(key)]
+    return features(shortlist)[name][shortlist.chosen.tolist().index(candidate_keys(shortlist.context).index(key))]
 
 
-@pytest.mark.parametrize("size", [1, 8, 64])
-def test_the_shortlist_is_each_documents_best_and_ties_go_to_the_earlier(size):
+@pytest.mark.parametrize(
+    "length", [Length(1), Length(8), Length(64), Length(64, 5, 0.7), Length(3, 9, 0.9), Length(9, 0, 0.9)]
+)
+def test_the_shortlist_is_each_documents_best_and_ties_go_to_the_earlier(length):
     context = context_of(PAPER, "", "A heat pump.", PAPER[:400])
     scores = np.random.default_rng(0).integers(1, 9, len(context.candidates)) / 10
-    documents = (range(*bounds) for bounds in pairwise(context.candidates.offsets))
-    expected = [index for found in documents for index in sorted(found, key=lambda index: -scores[index])[:size]]
-    shortlist = Shortlist.of(context, scores, size)
-    assert shortlist.chosen.tolist() == expected
-    assert candidate_keys(shortlist.context) == [candidate_keys(context)[index] for index in expected]
+    ranked = (
+        sorted(range(*bounds), key=lambda index: -scores[index]) for bounds in pairwise(context.candidates.offsets)
+    )
+    best = (pair for indices in ranked for pair in enumerate(indices[: length.most]))
+    expected = [index for rank, index in best if rank < length.fewest or scores[index] > length.floor]
+    assert Shortlist.of(context, scores, length).chosen.tolist() == expected
 
 
 @given(any_text, any_text)
 def test_features_are_finite_and_the_same_beside_any_neighbours(before, after):
     alone, among = features(shortlist_of(PAPER[:700])), shortlist_of(before, PAPER[:700], after)
-    rows = slice(*among.context.candidates.offsets[1:3])
+    rows = slice(*among.offsets[1:3])
     for name, column in features(among).items():
         assert np.isfinite(column).all() and np.array_equal(column[rows], alone[name]), name
 
@@ -64,10 +75,10 @@ def plain_relation(one, other):
 @pytest.mark.parametrize("text", [PAPER, *(row["text"] for row in ABSTRACTS[:3])], ids=range(4))
 def test_rivals_and_votes_equal_a_plain_version(text):
     shortlist = shortlist_of(text, size=64)
-    batch, candidates, found = shortlist.context.batch, shortlist.context.candidates, features(shortlist)
+    batch, found = shortlist.context.batch, features(shortlist)
     keys = batch.words.key_hash[batch.word].tolist()
     words = [key if role == CONTENT else None for key, role in zip(keys, batch.role, strict=True)]
-    spans = [words[first : first + length] for first, length in zip(candidates.first, candidates.length, strict=True)]
+    spans = [words[first:end] for first, end in zip(shortlist.first, shortlist.end, strict=True)]
     scored = list(zip(spans, shortlist.probability.tolist(), strict=True))
     votes = Counter()
     for span, probability in scored:
@@ -83,13 +94,50 @@ def test_rivals_and_votes_equal_a_plain_version(text):
             assert found["word_votes_max"][index] == pytest.approx(max(votes[word] for word in one) ** 0.5)
 
 
-def test_directions_equal_matrix_products():
-    random = np.random.default_rng(0)
-    vectors, weight = random.normal(size=(9, 7)).astype(np.float32), random.random(50)
-    row, group = random.integers(9, size=50), random.integers(4, size=50)
-    sums = (np.eye(4)[group].T * weight) @ vectors[row]
-    expected = np.vstack([sums / np.linalg.norm(sums, axis=1, keepdims=True), np.zeros(7)])
-    assert _directions(vectors, row, weight, group, 5) == pytest.approx(expected, abs=1e-5)
+@pytest.mark.parametrize("title, text", [("", PAPER), (ABSTRACTS[0]["title"], ABSTRACTS[0]["text"])], ids=range(2))
+def test_meaning_and_placing_equal_a_plain_version(title, text):
+    shortlist = shortlist_of(text, title=title)
+    batch, found, table = shortlist.context.batch, features(shortlist), bundled_table("idf")
+    keys, size = batch.words.key_hash[batch.word], len(batch.word)
+    vectors = bundled_vectors().of_words(keys)[0] / 127  # by token, and then zeros
+    weight = (log(table.documents + 1) - np.log1p(table.df[keys])) * (batch.role == CONTENT)
+
+    def unit(vector):
+        return vector / np.sqrt(vector @ vector + 1e-9)
+
+    def mean_of(tokens):
+        return unit(weight[tokens] @ vectors[:-1][tokens])
+
+    phrases = np.array([mean_of(slice(*span)) for span in zip(shortlist.first, shortlist.end, strict=True)])
+    topics = {
+        "text": mean_of([keys.tolist().index(key) for key in keys]),
+        "title": mean_of(batch.section == Section.TITLE),
+        "opening": mean_of(slice(40)),
+        "shortlist": unit(shortlist.probability @ phrases),
+    }
+    for index, (first, end) in enumerate(zip(shortlist.first, shortlist.end, strict=True)):
+        places = np.array([at for at, _ in occurrences(shortlist.context.candidates, shortlist.chosen[index])])
+        sentences = np.flatnonzero(batch.sentence_start[: first + 1])
+        expected = {
+            **{f"near_{name}": phrases[index] @ topic for name, topic in topics.items()},
+            **{f"nearer_{name}": (phrases[index] - phrases.mean(axis=0)) @ topic for name, topic in topics.items()},
+            "head_near_text": vectors[end - 1] @ topics["text"],
+            "first_word_near_text": vectors[first] @ topics["text"],
+            "first_word_near_head": vectors[first] @ vectors[end - 1],
+            **{f"count_in_first_{n}": log(1 + sum(places < n)) for n in (30, 100, 300)},
+            "mean_position": places.mean() / size,
+            "early_weight": log(sum(1 / (places + 5))),
+            "first_sentence": log(len(sentences)),
+            "place_in_sentence": log(1 + first - sentences[-1]),
+        }
+        for name, token, count in (
+            ("first_word", first if end - first > 1 else size, 32),
+            ("last_word", end - 1, 32),
+            ("word_before", size if batch.sentence_start[first] else first - 1, 16),
+            ("word_after", size if end == size or batch.sentence_start[end] else end, 16),
+        ):
+            expected |= {f"{name}_vector_{part}": vectors[token, part] for part in range(count)}
+        assert {name: found[name][index] for name in expected} == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_phrase_on_the_subject_is_nearer_to_the_text():
@@ -108,7 +156,10 @@ def test_a_training_document_does_not_see_its_own_choices():
     chosen = np.array([1, 1, 1, 0, 0])
     choices = Choices(entries(shortlist), shortlist.document, np.full(5, 0.25), chosen)
     record = Record.unpack(Record.empty().plus(choices).packed())
-    unseen, seen = (dict(record.columns("own", choices.entries, less)) for less in (None, choices))
+    unseen, seen = (
+        dict(zip(record_names("own"), columns, strict=True))
+        for columns in (record.columns(choices.entries), record.columns_less(choices))
+    )
     assert unseen["own_phrase_surprise"] == pytest.approx([log((3 + 1.5) / (1.25 + 1.5))] * 5)
     assert seen["own_phrase_surprise"] == pytest.approx(np.log((3 - chosen + 1.5) / (1 + 1.5)))
 
@@ -116,4 +167,4 @@ def test_a_training_document_does_not_see_its_own_choices():
 def test_one_label_alone_is_no_record():
     keys = entries(shortlist_of("Saffron."))
     record = Record.empty().plus(Choices(keys, np.zeros(1, int), np.array([0.2]), np.ones(1)))
-    assert not any(column.any() for _, column in record.columns("own", keys))
+    assert not any(column.any() for column in record.columns(keys))

@@ -8,9 +8,9 @@ from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
 from kpe_spark.features.groups import Fill, log1p
 from kpe_spark.features.second_pass.shortlist import Shortlist
-from kpe_spark.lanes import LANES, add_product, lane_sum, load, splat, store
+from kpe_spark.lanes import LANES, add_product, aligned_rows, lane_sum, load, splat, store
 from kpe_spark.tables.ngram_table import bundled_table
-from kpe_spark.tables.word_vectors import DIMENSIONS
+from kpe_spark.tables.word_vectors import DIMENSIONS, STEP
 from kpe_spark.text.sections import Section
 from kpe_spark.text.words import CONTENT
 
@@ -29,7 +29,7 @@ def nearness(shortlist: Shortlist, vectors: Array) -> list[Array]:
     batch, document, table = shortlist.context.batch, shortlist.document, bundled_table("idf")
     rarity = np.float32(np.log(table.documents + 1)) - log1p(table.df[batch.words.key_hash])
     word, terms = batch.word, batch.terms
-    weight = rarity.take(word) * (batch.role == CONTENT)
+    weight = (STEP * rarity).take(word) * (batch.role == CONTENT)
     phrase, own = (
         _directions(vectors, word, weight, shortlist.first, shortlist.end),
         np.arange(len(shortlist), dtype=np.int32),
@@ -37,7 +37,7 @@ def nearness(shortlist: Shortlist, vectors: Array) -> list[Array]:
 
     start, end = batch.token_offsets[:-1], batch.token_offsets[1:]
     titles = np.flatnonzero(batch.section == Section.TITLE).searchsorted(batch.token_offsets)
-    term_weight = weight.take(terms.first) * np.bincount(terms.ids).astype(np.float32)
+    term_weight = weight.take(terms.first) * batch.term_count
     text = _directions(vectors, word.take(terms.first), term_weight, terms.offsets[:-1], terms.offsets[1:])
     topics = (
         text,
@@ -50,8 +50,8 @@ def nearness(shortlist: Shortlist, vectors: Array) -> list[Array]:
         cosine = _cosines(phrase, own, topic, document)
         columns += [cosine, cosine - shortlist.total(cosine) / size]
     first, head = word[shortlist.first], word[shortlist.end - 1]
-    pairs = ((head, text, document), (first, text, document), (first, vectors, head))
-    return columns + [_cosines(vectors, *pair) for pair in pairs]
+    ends = [STEP * _cosines(vectors, own_word, text, document) for own_word in (head, first)]
+    return [*columns, *ends, STEP * STEP * _cosines(vectors, first, vectors, head)]
 
 
 def components(shortlist: Shortlist, vectors: Array) -> Fill:
@@ -61,7 +61,7 @@ def components(shortlist: Shortlist, vectors: Array) -> Fill:
 
 def _directions(vectors: Array, row: Array, weight: Array, begin: Array, end: Array) -> Array:
     """For each range of `row`, the weighted sum of those vectors, at a length of one, or zero."""
-    directions = np.empty((len(begin), DIMENSIONS), np.float32)
+    directions = aligned_rows(len(begin), DIMENSIONS)
     _sum_rows(vectors, row, weight, begin, end, directions)
     return directions
 
@@ -102,4 +102,9 @@ def _copy_components(vectors: Array, edge_words: Array, chosen: Array, rows: Arr
     for place in range(len(chosen)):
         for block, (edge, column) in enumerate(((0, 0), (0, LANES), (1, 0), (1, LANES), (2, 0), (3, 0))):
             word = edge_words[edge, chosen[place]]
-            store(rows, place, at + block * LANES, load(vectors, word if word >= 0 else len(vectors) - 1, column))
+            store(
+                rows,
+                place,
+                at + block * LANES,
+                load(vectors, word if word >= 0 else len(vectors) - 1, column) * splat(STEP),
+            )

@@ -60,7 +60,7 @@ def abbreviation(shortlist: Shortlist) -> list[Array]:
     first, length = defined_acronyms(batch)
     document = batch.token_offsets.searchsorted(first, side="right") - 1
     salted = span_hashes(batch, first, length)[0] + document.astype(np.uint64)
-    uses = np.bincount(batch.terms.ids)[batch.terms.ids[first[::2]]]
+    uses = batch.term_count[batch.terms.ids[first[::2]]]
     own = shortlist.key_hash + shortlist.document.astype(np.uint64)
     acronyms, long_forms = Lookup.of(salted[::2], uses), Lookup.of(salted[1::2], uses)
     return [acronyms[own] > 0, log1p(np.minimum(long_forms[own], 100))]

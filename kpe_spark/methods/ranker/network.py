@@ -9,7 +9,7 @@ import numpy as np
 from kpe_spark.arrays import Array
 from kpe_spark.compiled import kernel
 from kpe_spark.features.matrix import Features
-from kpe_spark.lanes import LANES, add_product, greatest, load, splat, store
+from kpe_spark.lanes import LANES, add_product, aligned_rows, greatest, load, splat, store
 
 _TILE = 6  # rows scored together: with sixteen units each, their sums just fill the registers
 _BLOCK = 12 * _TILE  # rows that stay in the cache while each set of units takes its turn
@@ -28,17 +28,21 @@ class Scorer:
         """A layer has a row for each unit: its weights, then its bias."""
         padded = (np.pad(layer, ((0, -len(layer) % LANES), (0, 0))) for layer in layers)
         panels = (np.vstack([units.T for units in np.split(layer, len(layer) // LANES)]) for layer in padded)
-        return cls(tuple(map(np.ascontiguousarray, panels)), tuple(layer.shape[1] - 1 for layer in layers))
+        return cls(
+            tuple(np.add(panel, 0, out=aligned_rows(len(panel))) for panel in panels),
+            tuple(layer.shape[1] - 1 for layer in layers),
+        )
 
     def probabilities(self, features: Features, names: Sequence[str]) -> Array:
         width = len(features.names) + -len(features.names) % LANES
-        size = min(_CHUNK_BYTES // 4 // width // _BLOCK * _BLOCK, features.count + -features.count % _TILE)
+        size = min(max(_CHUNK_BYTES // 4 // width // _BLOCK, 1) * _BLOCK, features.count + -features.count % _TILE)
         columns = [features.columns_of(names), *(np.arange(inputs, dtype=np.uint32) for inputs in self.inputs[1:])]
         widths = [
             width,
             *(len(panel) // (len(read) + 1) * LANES for panel, read in zip(self.panels, columns, strict=True)),
         ]
-        rows = [np.zeros((size, width), np.float32) for width in widths]
+        rows = [aligned_rows(size, width) for width in widths]
+        rows[0][:] = 0  # what is scored past the last candidate must be harmless to compute
         floors = [0.0] * (len(self.panels) - 1) + [-np.inf]
         log_odds, everyone = np.empty(features.count), np.arange(features.count)
         for start in range(0, features.count, max(size, 1)):

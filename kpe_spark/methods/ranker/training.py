@@ -43,7 +43,7 @@ class Plan:
 
 
 # All chosen on training and dev data.
-SHORTLISTS = {"phrases": Length(64), "tags": Length(24)}
+SHORTLISTS = {"phrases": Length(64, fewest=14, floor=0.08), "tags": Length(24)}
 AFRESH = Plan(Schedule((12,), 4, 1000, decay=0.3), Schedule((64, 16), 10, 1000, decay=1.0, dropout=0.1))
 ONWARD = Plan(Schedule((), 4, 300, rate=1e-3, decay=2), Schedule((), 6, 300, rate=1e-3, decay=4, dropout=0.1))
 
@@ -135,6 +135,9 @@ def _second_examples(material: _Material, model: RankerModel) -> tuple[Array, Ch
     """The columns of the model's own record are left for the caller: they need the choices of all documents."""
     features = np.empty((len(material.documents) * model.shortlist.most, len(model.second.features)), np.float32)
     parts, end = [], 0
+    model = replace(
+        model, shortlist=Length(model.shortlist.most)
+    )  # those below the floor teach much, above all on news
     for context, known, label, document in material.contexts(model.keyphrase_counts):
         _, shortlist, shortlisted = model.first_pass(context, known)
         chosen = shortlist.chosen

@@ -5,15 +5,21 @@ import numpy as np
 from kpe_spark.arrays import Array
 from kpe_spark.compiled import helper
 
-_WIDTH = 10
+_WIDTH = 26
+_FIRST_BY_LETTER = 2
 _A, _E, _I, _L, _O, _S, _T, _U, _W, _X, _Y, _Z = map(ord, "aeilostuwxyz")
 
 
-def _rules(rules: str) -> Array:
-    """`suffix>replacement` pairs as rows of two length-prefixed strings."""
-    table = np.zeros((len(rules.split()), 2, _WIDTH), np.uint8)
-    for row, rule in zip(table, rules.split(), strict=True):
-        for cell, text in zip(row, rule.split(">"), strict=True):
+def _rules(listed: str) -> Array:
+    """`suffix>replacement` pairs as rows of two length-prefixed strings. Those of one last letter stand together."""
+    rules = [rule.split(">") for rule in listed.split()]
+    letters = [suffix[-1] for suffix, _ in rules]
+    rules.sort(key=lambda rule: letters.index(rule[0][-1]))
+    table = np.zeros((len(rules), 3, _WIDTH), np.uint8)
+    table[0, _FIRST_BY_LETTER] = len(rules)
+    for number, rule in reversed(list(enumerate(rules))):
+        table[0, _FIRST_BY_LETTER, ord(rule[0][-1]) - _A] = number
+        for cell, text in zip(table[number], rule, strict=False):
             cell[: len(text) + 1] = [len(text), *text.encode()]
     return table
 
@@ -109,8 +115,11 @@ def _step_2(word: Array, length: int) -> int:
 @helper
 def _match(word: Array, length: int, rules: Array) -> int:
     """The first rule whose suffix the word has, or -1."""
-    for rule in range(len(rules)):
+    last = word[length - 1] if length else 0
+    for rule in range(rules[0, _FIRST_BY_LETTER, last - _A] if _A <= last <= _Z else len(rules), len(rules)):
         size = rules[rule, 0, 0]
+        if rules[rule, 0, size] != last:
+            break
         matched = 0
         while matched < size <= length and word[length - 1 - matched] == rules[rule, 0, size - matched]:
             matched += 1

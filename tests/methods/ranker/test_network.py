@@ -4,8 +4,17 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
+from kpe_spark.features.groups import of_columns
+from kpe_spark.features.matrix import Features
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers, side_by_side
-from kpe_spark.methods.ranker.network import probabilities
+from kpe_spark.methods.ranker.network import Scorer
+
+
+def probabilities(layers, columns):
+    """The features are given in another order than the network's, with one that it does not read."""
+    names = tuple(f"feature {number}" for number in range(len(columns)))
+    groups = ((names[::-1], of_columns(columns[::-1])), (("unread",), of_columns(np.full_like(columns[:1], np.nan))))
+    return Scorer.of(layers).probabilities(Features(columns.shape[1], groups), names)
 
 
 def random_network(sizes, seed=0):
@@ -14,7 +23,7 @@ def random_network(sizes, seed=0):
     return layers, random.normal(size=(sizes[0], 700)).astype(np.float32)
 
 
-@pytest.mark.parametrize("sizes", [(3, 1), (8, 5, 1), (30, 48, 17, 1)])
+@pytest.mark.parametrize("sizes", [(3, 1), (8, 5, 1), (30, 48, 17, 1), (400, 2, 1)])
 def test_equals_matrix_products(sizes):
     layers, features = random_network(sizes)
     values = features.astype(float)
