@@ -1,8 +1,10 @@
 """The decorators that compile loops with numba, and keep the machine code between runs."""
 
+import gc
 import hashlib
 import os
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -10,6 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -50,6 +53,32 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """A function for kernels to call, which compiles faster than one of them. From Python it runs as written."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+class _QuickCompilation(event.Listener):
+    """Kernels that gain from vectors use `lanes`, so LLVM's costlier passes would only slow a cold worker's start.
+
+    numba compiles under one lock, so these settings reach no other code.
+    """
+
+    def __init__(self) -> None:
+        self._undo: list[ExitStack] = []
+
+    def on_start(self, compilation: Any) -> None:
+        self._undo.append(undo := ExitStack())
+        if compilation.data["dispatcher"].py_func.__module__.startswith("kpe_spark."):
+            for name, value in (("OPT", type(numba.config.OPT)(1)), ("LOOP_VECTORIZE", 0)):
+                undo.callback(setattr, numba.config, name, getattr(numba.config, name))
+                setattr(numba.config, name, value)
+            if gc.isenabled():
+                undo.callback(gc.enable)
+                gc.disable()
+
+    def on_end(self, _: Any) -> None:
+        self._undo.pop().close()
+
+
+event.register("numba:compile", _QuickCompilation())
 
 
 @cache
