@@ -21,7 +21,9 @@ class Lookup:
     @classmethod
     def of(cls, hashes: Array, counts: Array, hash_bits: int = 64) -> "Lookup":
         hashes = hashes & _mask(hash_bits)
-        order = np.lexsort((counts, hashes))
+        order = np.argsort(hashes)
+        if np.any(np.diff(hashes[order]) == 0):  # of equal hashes, the last and greatest is found
+            order = np.lexsort((counts, hashes))
         return cls._of_sorted(hashes[order], counts[order], hash_bits)
 
     @classmethod

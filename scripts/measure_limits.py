@@ -9,12 +9,10 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import psutil
 import pyarrow.parquet as pq
 import pypdfium2
 from shared_data import data_path, labelled, print_row
-from timed_jobs import timed_job
 
 from kpe_spark import Extractor
 from kpe_spark.formats.inputs import Inputs
@@ -74,16 +72,6 @@ def main() -> None:
         for label, name, content in trials():
             Path(scratch, name).write_bytes(content)
             print_row(label, *processes.submit(tried, Path(scratch, name)).result())
-
-        articles = pq.read_table(data_path("wikipedia/articles"))
-        print_row("Wikipedia articles", "Text", "`extract`", "Peak memory of all processes", header=True)
-        for step in (10, 1):
-            share, source = articles.take(np.arange(0, len(articles), step)), Path(scratch, "articles.parquet")
-            pq.write_table(share, source, row_group_size=1000)
-            seconds, peak = timed_job("extract.py", source, Path(scratch, f"every-{step}"))
-            print_row(
-                f"{len(share):,}", f"{share['text'].nbytes / 1e6:.0f} MB", f"{seconds:.0f} s", f"{peak / 1e9:.1f} GB"
-            )
 
 
 if __name__ == "__main__":

@@ -37,7 +37,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             source, output = Path(scratch, "articles.parquet"), Path(scratch, "tables")
             pq.write_table(share, source, row_group_size=1000)
-            seconds, peak = timed_job("build_wikipedia.py", source, output)
+            usage = timed_job("build_wikipedia.py", source, output)
+            seconds, peak = usage.seconds, usage.peak_bytes
             counts = json.loads((output / "_manifest.json").read_text())["counts"]
             sizes = (counts["terms"], counts["pairs"], sum(path.stat().st_size for path in output.glob("*/*.parquet")))
         measured.append((words, seconds, *sizes))

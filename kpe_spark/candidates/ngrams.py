@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from kpe_spark.arrays import number_distinct
-from kpe_spark.candidates.spans import find_spans, span_keys
+from kpe_spark.candidates.spans import find_spans, joined_span_keys, span_keys
 from kpe_spark.text.batch import Batch, analyse
+from kpe_spark.text.strings import SEPARATOR
 from kpe_spark.text.words import PREPOSITION
 
 NGRAM_SCHEMA = pa.schema([("ngram", pa.string()), ("df", pa.int64()), ("tf", pa.int64())])
@@ -19,7 +21,8 @@ def count_ngrams(batch: Batch, max_words: int) -> pa.RecordBatch:
     spans = find_spans(batch, PREPOSITION, max_words)
     in_batch = number_distinct(spans.key_hash)
     in_document = number_distinct(spans.key_hash, spans.offsets)
-    keys = span_keys(batch, spans.first[in_batch.first], spans.length[in_batch.first])
+    joined = joined_span_keys(batch, spans.first.take(in_batch.first), spans.length.take(in_batch.first))
+    keys = pc.split_pattern(pa.array([joined]), SEPARATOR).values[:-1]  # with no Python string for each
     df, tf = np.bincount(in_batch.ids[in_document.first]), np.bincount(in_batch.ids)
     return pa.record_batch([keys, df, tf], schema=NGRAM_SCHEMA)
 

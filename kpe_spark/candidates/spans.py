@@ -7,7 +7,8 @@ import numpy as np
 from kpe_spark.arrays import Array, offsets_of, ranges
 from kpe_spark.compiled import kernel
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.keys import join_keys
+from kpe_spark.text.keys import joined_keys
+from kpe_spark.text.strings import SEPARATOR
 from kpe_spark.text.words import CONTENT, NUMBER, POSSESSIVE
 
 MAX_WORDS = 5
@@ -67,8 +68,12 @@ def _find_spans(
 
 
 def span_keys(batch: Batch, first: Array, length: Array) -> list[str]:
+    return joined_span_keys(batch, first, length).split(SEPARATOR)[:-1]
+
+
+def joined_span_keys(batch: Batch, first: Array, length: Array) -> str:
     length = length.astype(np.int64)
-    return join_keys(batch.words.key.take(batch.word[ranges(first, length)]), offsets_of(length))
+    return joined_keys(batch.words.key.take(batch.word.take(ranges(first, length))), offsets_of(length))
 
 
 def span_hashes(batch: Batch, first: Array, length: Array) -> tuple[Array, Array]:

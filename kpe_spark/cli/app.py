@@ -5,6 +5,7 @@ from typer import Typer
 from kpe_spark.cli import batch_commands as batch
 from kpe_spark.cli import index_commands as indexing
 from kpe_spark.cli.groups import with_flag_groups
+from kpe_spark.cli.show import show
 
 app = Typer(
     help="Keyphrase extraction for large document collections, on Apache Spark.",
@@ -23,5 +24,6 @@ for command in (
     indexing.index,
     indexing.export,
     indexing.search,
+    show,
 ):
     app.command()(with_flag_groups(command))

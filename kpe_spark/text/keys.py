@@ -105,9 +105,14 @@ def _write_keys(chars: Array, start: Array, end: Array, stemmed: bool, part: Arr
 
 def join_keys(keys: Strings, offsets: Array) -> list[str]:
     """The key of each phrase, from those of its words."""
+    return joined_keys(keys, offsets).split(SEPARATOR)[:-1]
+
+
+def joined_keys(keys: Strings, offsets: Array) -> str:
+    """The same, each followed by the separator."""
     chars = np.zeros(int((keys.end - keys.start + 1).sum()) + len(offsets), np.uint32)
     size = _join_keys(keys.chars, keys.start, keys.end, offsets, chars)
-    return decode(chars[:size]).split(SEPARATOR)[:-1]
+    return decode(chars[:size])
 
 
 @kernel

@@ -59,7 +59,7 @@ def test_a_stored_model_scores_as_before(style):
     [
         (lambda settings: settings["second_features"].append("luck"), "uses the feature luck"),
         (lambda settings: settings["first_features"].pop(), "its layers do not fit"),
-        (lambda settings: settings.update(shortlist=0), "its shortlist is empty"),
+        (lambda settings: settings.update(shortlist=0), "its shortlist has 0 places"),
         (lambda settings: settings["records"].append("lost"), "is damaged"),
     ],
 )
