@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from kpe_spark.errors import InputError
 from kpe_spark.pipeline import Pipeline
-from kpe_spark.results import Keyphrase, from_row
+from kpe_spark.results import Keyphrase
 from kpe_spark.storage import PathLike
 from kpe_spark.text.batch import phrase_keys
 
@@ -66,7 +66,7 @@ class Extractor:
         if not isinstance(text, str) or not isinstance(title, str | None):
             raise InputError(f"text and title must be strings, not {type(text).__name__} and {type(title).__name__}.")
         keyphrases, _ = self._pipeline.run([title or ""], [text])
-        return [from_row(keyphrase) for keyphrase in keyphrases[0].as_py()]
+        return keyphrases[0]
 
     def extract_batch(self, table: pa.Table | pa.RecordBatch) -> pa.Table | pa.RecordBatch:
         """A row of `id`, `keyphrases` and `warnings` for each row of `id`, `text` and optional `title`, in order.

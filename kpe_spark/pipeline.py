@@ -18,7 +18,7 @@ from kpe_spark.formats.records import NULL_TEXT
 from kpe_spark.manifest import fingerprint
 from kpe_spark.methods.catalogue import load_method
 from kpe_spark.methods.selection import Method, select
-from kpe_spark.results import RESULT_SCHEMA, keyphrase_lists
+from kpe_spark.results import RESULT_SCHEMA, Results
 from kpe_spark.storage import PathLike
 from kpe_spark.tables.ngram_table import NgramTable
 from kpe_spark.tables.statistics import Statistics
@@ -103,11 +103,11 @@ class Pipeline:
             "tables": self.statistics.fingerprints(self.method.table_kinds),
         }
 
-    def run(self, titles: Sequence[str], texts: Sequence[str]) -> tuple[pa.ListArray, list[list[str]]]:
+    def run(self, titles: Sequence[str], texts: Sequence[str]) -> tuple[Results, list[list[str]]]:
         """Each document's keyphrases and warnings."""
         batch = analyse(titles, texts, self.stop_words)
         context = Context(batch, self.method.candidates(batch, self.stop_keys), self.statistics)
-        keyphrases = keyphrase_lists(context, select(context, self.method, self.top_k, self.min_score))
+        keyphrases = Results.of(context, select(context, self.method, self.top_k, self.min_score))
         warnings = [[NOT_ENGLISH] if foreign else [] for foreign in seems_foreign(batch).tolist()]
         for document, warning in context.warnings:
             warnings[document].append(warning)
@@ -120,5 +120,7 @@ class Pipeline:
         for rows, titles, texts in text_batches(documents):
             keyphrases, warnings = self.run(titles, texts)
             warnings = [[NULL_TEXT] if null else found for null, found in zip(no_text[rows], warnings, strict=True)]
-            results.append(pa.record_batch([ids[rows].to_pylist(), keyphrases, warnings], schema=RESULT_SCHEMA))
+            results.append(
+                pa.record_batch([ids[rows].to_pylist(), keyphrases.as_arrow(), warnings], schema=RESULT_SCHEMA)
+            )
         return pa.Table.from_batches(results, RESULT_SCHEMA)

@@ -1,7 +1,7 @@
 """Keyphrases as Python objects and as Arrow rows."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -49,32 +49,51 @@ RESULT_SCHEMA = pa.schema(
 _FIELDS = ("title", "text")
 
 
-def from_row(keyphrase: dict[str, Any]) -> Keyphrase:
-    fields: dict[str, Any] = keyphrase | {"spans": [Span(**span) for span in keyphrase["spans"]]}
-    return Keyphrase(**fields)
+@dataclass(frozen=True)
+class Results:
+    """The keyphrases of a batch's documents, in flat arrays."""
 
+    selection: Selection
+    phrases: list[str]
+    span_offsets: Array
+    spans: tuple[Array, Array, Array]  # whether in the text, start and end
 
-def keyphrase_lists(context: Context, selection: Selection) -> pa.ListArray:
-    """For each document, its keyphrases."""
-    batch, candidates = context.batch, context.candidates
-    count = candidates.count[selection.candidate]
-    offsets = offsets_of(count)
-    occurrence = ranges(candidates.occurrence_offsets[selection.candidate], count)
-    first = candidates.occurrence_first[occurrence]
-    last = first + candidates.occurrence_length[occurrence] - 1
-    written = Strings(batch.tokens.chars, batch.tokens.start[first], batch.tokens.end[last])
+    @classmethod
+    def of(cls, context: Context, selection: Selection) -> "Results":
+        batch, candidates = context.batch, context.candidates
+        count = candidates.count[selection.candidate]
+        offsets = offsets_of(count)
+        occurrence = ranges(candidates.occurrence_offsets[selection.candidate], count)
+        first = candidates.occurrence_first[occurrence]
+        last = first + candidates.occurrence_length[occurrence] - 1
+        written = Strings(batch.tokens.chars, batch.tokens.start[first], batch.tokens.end[last])
+        shown = all_as_shown(written.take(_usual_spellings(written, offsets, _votes(batch, first, last))))
 
-    shown = written.take(_usual_spellings(written, offsets, _votes(batch, first, last)))
-    phrases = all_as_shown(shown).to_list()
+        title = 2 * np.repeat(candidates.document[selection.candidate], count)
+        in_text = (written.start >= batch.fields.start[title + 1]).view(np.int8)
+        origin = batch.fields.start[title + in_text]
+        return cls(selection, shown.to_list(), offsets, (in_text, written.start - origin, written.end - origin))
 
-    title = 2 * np.repeat(candidates.document[selection.candidate], count)
-    field = title + (written.start >= batch.fields.start[title + 1])
-    origin = batch.fields.start[field]
-    span_columns = [pa.array(_FIELDS).take(field % 2), written.start - origin, written.end - origin]
-    spans = pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(span_columns, fields=list(_SPAN)))
-    strings = [pa.array(column, pa.string()) for column in (phrases, selection.key.tolist())]
-    columns = [*strings, selection.score, count.astype(np.int32), spans]
-    return pa.ListArray.from_arrays(selection.offsets, pa.StructArray.from_arrays(columns, fields=list(_KEYPHRASE)))
+    def __getitem__(self, document: int) -> list[Keyphrase]:
+        found = []
+        for at in range(*self.selection.offsets[document : document + 2]):
+            columns = (column[self.span_offsets[at] : self.span_offsets[at + 1]].tolist() for column in self.spans)
+            spans = [Span(_FIELDS[in_text], start, end) for in_text, start, end in zip(*columns, strict=True)]
+            found.append(
+                Keyphrase(self.phrases[at], self.selection.key[at], float(self.selection.score[at]), len(spans), spans)
+            )
+        return found
+
+    def as_arrow(self) -> pa.ListArray:
+        """For each document, its keyphrases."""
+        in_text, start, end = self.spans
+        spans = pa.StructArray.from_arrays([pa.array(_FIELDS).take(in_text), start, end], fields=list(_SPAN))
+        strings = [pa.array(column, pa.string()) for column in (self.phrases, self.selection.key.tolist())]
+        count = np.diff(self.span_offsets).astype(np.int32)
+        columns = [*strings, self.selection.score, count, pa.ListArray.from_arrays(self.span_offsets, spans)]
+        return pa.ListArray.from_arrays(
+            self.selection.offsets, pa.StructArray.from_arrays(columns, fields=list(_KEYPHRASE))
+        )
 
 
 def _votes(batch: Batch, first: Array, last: Array) -> Array:

@@ -80,22 +80,21 @@ def compare_results(cluster: Cluster, scratch: Path, archive: Path) -> int:
     first, second = labelled_path("acm.train"), labelled_path("semeval2010.train")
     index, extract, pipeline = ROOT / "jobs" / "index.py", ROOT / "jobs" / "extract.py", scratch / "pipeline.py"
     pipeline.write_text(_PIPELINE)
-    print_row("Job", "Executors killed", "Local", "Cluster", "Rows that differ", header=True)
+    print_row("Job", "Executors killed", "Rows that differ", header=True)
     total = 0
 
     def compare(name: str, job: Path, output: str, *arguments: object, kill_in: tuple[str, ...] = ()) -> None:
         nonlocal total
         local, ours = scratch / f"local-{output}", scratch / f"cluster-{output}"
-        local_seconds, _ = finish(submit("local[2]", job, *arguments, local))
+        finish(submit("local[2]", job, *arguments, local))
         running = submit(cluster.url, job, *arguments, ours, archive=archive)
         for pattern in kill_in:
             kill_an_executor(cluster, scratch, pattern)
-        seconds, _ = finish(running)
+        finish(running)
         count = index_differences(ours, local) if job == index else differing(*map(pq.read_table, (ours, local)))
-        print_row(name, len(kill_in), local_seconds, seconds, count)
+        print_row(name, len(kill_in), count)
         total += count
 
-    compare("`extract`", extract, "a", first, "-o")
     compare("`extract`", extract, "b", first, "--partitions", 16, "-o", kill_in=("cluster-b.*/scratch",))
     steps = ("cluster-index/runs/*/counts", "cluster-index/runs/*/documents")
     compare("`index`, first run", index, "index", first, "--partitions", 16, "--index", kill_in=steps)

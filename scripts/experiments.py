@@ -16,7 +16,7 @@ from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import to_document
 from kpe_spark.methods.selection import Method, select
 from kpe_spark.methods.training import gold_keys
-from kpe_spark.results import keyphrase_lists
+from kpe_spark.results import Results
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import Pruning
 from kpe_spark.text.batch import analyse
@@ -93,7 +93,7 @@ class LabelledSet:
 
     def results(self, method: Method, statistics: Statistics, top_k: int | None) -> list[list[dict[str, Any]]]:
         context = Context(self.batch, method.candidates(self.batch, frozenset()), statistics)
-        return keyphrase_lists(context, select(context, method, top_k)).to_pylist()
+        return Results.of(context, select(context, method, top_k)).as_arrow().to_pylist()
 
     def outcome(self, phrases: list[list[str]]) -> Outcome:
         """Of any tool's ranked phrases for each document."""

@@ -10,12 +10,16 @@ from shared_data import as_table
 import kpe_spark
 from kpe_spark import Extractor, InputError, SettingsError, Span
 from kpe_spark.methods.catalogue import METHODS
-from kpe_spark.results import RESULT_SCHEMA, from_row
+from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH, phrase_keys
 from kpe_spark.text.keys import as_shown
 from tests.support import ABSTRACTS, PAPER, any_text
 
 DOCUMENTS = [*ABSTRACTS, {"id": "paper", "text": PAPER}, {"id": "empty", "text": ""}]
+
+
+def from_row(row):
+    return kpe_spark.Keyphrase(**row | {"spans": [kpe_spark.Span(**span) for span in row["spans"]]})
 
 
 def test_the_public_names():

@@ -37,7 +37,7 @@ def extract(
     pipeline = extraction.pipeline(reading.encoding)
     from kpe_spark.spark.extract import run_extract
 
-    with job.spark("extract") as spark:
+    with job.spark("extract", inputs) as spark:
         manifest = run_extract(spark, inputs, destination, pipeline, file_format.value, job.partitions, keep_text)
     summaries.print_extraction(destination.target, manifest)
 
@@ -62,7 +62,7 @@ def build_idf(
         inputs = reading.documents(paths, destination.target)
     from kpe_spark.spark.statistics import run_build_table
 
-    with job.spark("build-idf") as spark:
+    with job.spark("build-idf", inputs) as spark:
         manifest = run_build_table(spark, job.limited(inputs), destination, min_count, max_words, job.partitions)
     summaries.print_table(destination.target, manifest)
 
@@ -83,7 +83,7 @@ def build_titles(
     inputs = Inputs.find(paths, Columns(title=title_column, content="titles"), destination.target, encoding)
     from kpe_spark.spark.statistics import run_build_table
 
-    with job.spark("build-titles") as spark:
+    with job.spark("build-titles", inputs) as spark:
         manifest = run_build_table(spark, job.limited(inputs), destination, min_count, max_words, job.partitions)
     summaries.print_table(destination.target, manifest)
 
@@ -113,7 +113,7 @@ def build_wikipedia(
     pruning = Pruning(min_count, max_concepts, frequent_rate)
     from kpe_spark.spark.wikipedia import run_build_wikipedia
 
-    with job.spark("build-wikipedia") as spark:
+    with job.spark("build-wikipedia", inputs) as spark:
         manifest = run_build_wikipedia(spark, job.limited(inputs), destination, pruning, job.partitions)
     summaries.print_wikipedia(destination.target, manifest)
 
@@ -146,7 +146,7 @@ def train(
     statistics = Statistics.load(tables or []).read_by(trained.method, trained.table_kinds)
     from kpe_spark.spark.train import run_train
 
-    with job.spark("train") as spark:
+    with job.spark("train", inputs) as spark:
         manifest = run_train(spark, inputs, destination, statistics, trained, job.partitions)
     summaries.print_model(destination.target, manifest)
 

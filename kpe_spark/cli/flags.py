@@ -11,6 +11,7 @@ from kpe_spark.cli import options
 from kpe_spark.extractor import MethodSettings
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.index.store import Snapshot
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.storage import Location
@@ -88,11 +89,15 @@ class Cluster:
     verbose: options.Verbose = False
 
     @contextmanager
-    def spark(self, name: str) -> Iterator["SparkSession"]:
+    def spark(
+        self, name: str, inputs: Inputs | None = None, snapshot: Snapshot | None = None
+    ) -> Iterator["SparkSession"]:
         from kpe_spark.cli.progress import show_progress
         from kpe_spark.spark.session import session
 
-        with session(name, self.master, self.verbose) as spark, show_progress(spark.sparkContext, name):
+        size = sum(file.text_bytes for file in inputs.files) if inputs else 0
+        size += snapshot.stored_bytes if snapshot else 0
+        with session(name, self.master, self.verbose, size) as spark, show_progress(spark.sparkContext, name):
             yield spark
 
 

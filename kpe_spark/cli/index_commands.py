@@ -65,7 +65,7 @@ def index(
         request.changes_from(base)
         from kpe_spark.spark.index.update import run_index
 
-        with job.spark("index") as spark:
+        with job.spark("index", inputs, base) as spark:
             run_index(spark, store, base, request, attempt, keep_runs)
     summaries.print_index_run(attempt)
 
@@ -98,7 +98,7 @@ def export(
         raise OutputError(f"The output {destination.target} lies inside the index. Choose another folder.")
     from kpe_spark.spark.index.export import run_export
 
-    with cluster.spark("export") as spark:
+    with cluster.spark("export", snapshot=snapshot) as spark:
         manifest = run_export(spark, snapshot, destination, file_format.value, keep_text)
     summaries.print_extraction(destination.target, manifest)
 

@@ -1,5 +1,7 @@
 """`kpe show`: one document and its keyphrases in the terminal."""
 
+import atexit
+import gc
 import json
 import re
 import sys
@@ -16,7 +18,7 @@ from kpe_spark.errors import InputError
 from kpe_spark.formats.lines import MOST_BYTES
 from kpe_spark.formats.readers import read_documents
 from kpe_spark.formats.records import NOT_DECODED, Document
-from kpe_spark.results import Keyphrase, from_row
+from kpe_spark.results import Keyphrase
 
 _CONTROLS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -32,9 +34,10 @@ def show(
     reading: Reading,
 ) -> None:
     """Print one document's keyphrases, and its text with them highlighted. Needs no Java."""
+    atexit.register(gc.freeze)  # the last collection of numba's objects would be a tenth of the time
     document = _from_standard_input(reading.encoding) if file == "-" else _from_file(file, id, reading)
-    lists, [warnings] = extraction.pipeline(reading.encoding).run([document.title or ""], [document.text or ""])
-    keyphrases = [from_row(row) for row in lists[0].as_py()]
+    results, [warnings] = extraction.pipeline(reading.encoding).run([document.title or ""], [document.text or ""])
+    keyphrases = results[0]
     if as_json:
         rows = [asdict(found) | {"spans": [span._asdict() for span in found.spans]} for found in keyphrases]
         fields = {"id": document.id, "keyphrases": rows, "warnings": warnings}

@@ -12,7 +12,6 @@ from rich.table import Table
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.readers import read_records
-from kpe_spark.index.search import Found
 from kpe_spark.index.summary import Attempt
 from kpe_spark.manifest import Manifest
 from kpe_spark.output import REJECTS
@@ -21,6 +20,7 @@ from kpe_spark.tables.ngram_table import NGRAM_COUNTS
 
 if TYPE_CHECKING:
     from kpe_spark.evaluation import Evaluation
+    from kpe_spark.index.search import Found
 
 _ROWS_SHOWN, _PHRASES_SHOWN, _TITLE_WIDTH = 3, 5, 80
 
@@ -110,7 +110,7 @@ def print_index_run(attempt: Attempt) -> None:
         print(f"{counts['outdated']:,} rows have earlier statistics or models. To update them, add --rescore.")
 
 
-def print_search(found: Found) -> None:
+def print_search(found: "Found") -> None:
     print_users_text(f"{found.matches:,} documents have a keyphrase that matches '{found.query}'.")
     for place, hit in enumerate(found.documents, 1):
         title = f"  {shorten(hit.title, _TITLE_WIDTH, placeholder='...')}" if hit.title else ""

@@ -46,6 +46,10 @@ class Snapshot:
         return [layer["name"] for layer in self.manifest["layers"]]
 
     @property
+    def stored_bytes(self) -> int:
+        return sum(size for layer in self.manifest["layers"] for size in layer["bytes"].values())
+
+    @property
     def table(self) -> Location:
         return self.root / RUNS / self.layers[-1] / TABLE
 

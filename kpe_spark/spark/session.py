@@ -22,9 +22,13 @@ _INSTALL_JAVA = "Install Java 17 (apt install openjdk-17-jre-headless, or brew i
 
 _FOR_DOCUMENTS = ARROW_BATCH_LIMIT | {
     "spark.sql.parquet.columnarReaderBatchSize": "256",
+    # Extraction is slow by the byte, so splits must be small to end together.
+    "spark.sql.files.maxPartitionBytes": str(16 << 20),
+    "spark.sql.files.openCostInBytes": str(256 << 10),
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",  # for kept columns; the default loses the zone
 }
 _ON_ONE_MACHINE = {"spark.driver.memory": "4g", "spark.ui.enabled": "false"}
+_SMALL_BYTES = 50_000_000  # with less text, the JVM's optimising compiler costs more than it saves
 
 
 def require_java() -> None:
@@ -39,7 +43,9 @@ def require_java() -> None:
         raise KpeError(f"{java} is {f'Java {version[1]}' if version else 'not a working Java'}. {_INSTALL_JAVA}.")
 
 
-def start_session(name: str, master: str | None = None, verbose: bool = False) -> SparkSession:
+def start_session(
+    name: str, master: str | None = None, verbose: bool = False, text_bytes: float = math.inf
+) -> SparkSession:
     """Under spark-submit, the master and settings given there stand."""
     submitted = "PYSPARK_GATEWAY_PORT" in os.environ
     settings = {"spark.ui.showConsoleProgress": "false"}
@@ -55,7 +61,8 @@ def start_session(name: str, master: str | None = None, verbose: bool = False) -
         if master.startswith("local"):
             os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
             os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-            settings |= _ON_ONE_MACHINE
+            quick = " -XX:TieredStopAtLevel=1" if text_bytes < _SMALL_BYTES else ""
+            settings |= _ON_ONE_MACHINE | {"spark.driver.defaultJavaOptions": f"-XX:+UseParallelGC{quick}"}
     if master:
         settings["spark.master"] = master
 
@@ -68,10 +75,10 @@ def start_session(name: str, master: str | None = None, verbose: bool = False) -
 
 
 @contextmanager
-def session(name: str, master: str | None, verbose: bool) -> Iterator[SparkSession]:
+def session(name: str, master: str | None, verbose: bool, text_bytes: float) -> Iterator[SparkSession]:
     """A session that is stopped afterwards. Spark's failures become one line, unless `verbose`."""
     try:
-        with start_session(name, master, verbose) as spark:
+        with start_session(name, master, verbose, text_bytes) as spark:
             yield spark
     except (PySparkException, Py4JError) as error:
         if verbose:

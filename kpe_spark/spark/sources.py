@@ -56,8 +56,14 @@ def read_inputs(
 ) -> DataFrame:
     """Rows of DOCUMENT_SCHEMA in `partitions` parts or else, with `spread`, in enough to keep every core busy."""
     by_layout: dict[_Layout | None, list[InputFile]] = defaultdict(list)
+    largest = 0  # of the pieces that no two tasks can share
     for file in inputs.files:
-        by_layout[_parquet_layout(file, inputs.columns)].append(file)
+        footer = _parquet_footer(file, inputs.columns)
+        layout = footer and _layout(footer.schema.to_arrow_schema(), inputs.columns)
+        by_layout[layout].append(file)
+        if footer and layout:
+            groups = (footer.row_group(group).total_byte_size for group in range(footer.num_row_groups))
+            largest = max([largest, *groups])
 
     total = sum(file.text_bytes + _FILE_COST for file in inputs.files)
     wanted = task_count(spark, total)
@@ -69,8 +75,8 @@ def read_inputs(
     documents = reduce(DataFrame.unionByName, frames)
 
     # One gzip file, or one Parquet row group, is one task however large. Spread it before the heavy work.
-    pieces = [piece for task in tasks for piece in task] + [file for files in by_layout.values() for file in files]
-    if partitions or (spread and max(piece.text_bytes for piece in pieces) > 1.5 * task_bytes):
+    largest = max([largest, *(piece.text_bytes for task in tasks for piece in task)])
+    if partitions or (spread and largest > 1.5 * task_bytes):
         return documents.repartition(partitions or wanted)
     return documents
 
@@ -113,17 +119,23 @@ def as_batch(documents: Sequence[Document], kept: KeptColumns = NONE_KEPT) -> pa
     return pa.record_batch([*columns, *kept.arrays(documents)], schema=pa.schema([*DOCUMENT_SCHEMA, *kept.fields]))
 
 
-def _parquet_layout(file: InputFile, columns: Columns) -> _Layout | None:
-    """How Spark can read this file itself. None leaves it to Arrow, which can say what is wrong with each row."""
+def _parquet_footer(file: InputFile, columns: Columns) -> pq.FileMetaData | None:
+    """Of a file that Spark may read itself. None leaves it to Arrow, which can say what is wrong with each row."""
     skipped_by_spark = file.location.name.startswith(("_", ".")) or file.location.name.endswith("._COPYING_")
     only_text = columns.content == "documents" and not columns.kept
     if file.format != "parquet" or not only_text or skipped_by_spark or ":" in file.location.path:
         return None
     try:
         with file.location.open() as stream:
-            schema = pq.read_schema(stream)
+            return pq.read_metadata(stream)
+    except READ_ERRORS:
+        return None
+
+
+def _layout(schema: pa.Schema, columns: Columns) -> _Layout | None:
+    try:
         id, title, text, _ = columns.among(tuple(schema.names))
-    except (*READ_ERRORS, ColumnError):
+    except ColumnError:
         return None
     if text is None or len({name.lower() for name in schema.names}) < len(schema.names):
         return None

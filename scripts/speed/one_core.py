@@ -30,7 +30,7 @@ from kpe_spark.features.second_pass.shortlist import Shortlist
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.selection import select
-from kpe_spark.results import keyphrase_lists
+from kpe_spark.results import Results
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse
 
@@ -85,13 +85,13 @@ def beside_peers() -> None:
     rates: dict[tuple[str, str], list[float]] = {(name, kind): [] for name in contenders for kind in corpora()}
     with pinned():
         for kind, documents in corpora().items():
-            for round in range(ROUNDS + 1):
+            for number in range(ROUNDS + 1):
                 for name, (run, step) in contenders.items():
-                    share = documents[round :: (ROUNDS + 1) * step]
+                    share = documents[number :: (ROUNDS + 1) * step]
                     started = time.perf_counter()
                     run(share)
                     seconds = time.perf_counter() - started
-                    rates[name, kind] += [megabytes(share) / seconds] if round else []  # the first only warms up
+                    rates[name, kind] += [megabytes(share) / seconds] if number else []  # the first only warms up
 
     def times(name: str, peer: str, kind: str) -> list[float]:
         return [ours / theirs for ours, theirs in zip(rates[name, kind], rates[peer, kind], strict=True)]
@@ -141,7 +141,7 @@ def _stages(titles: list[str], texts: list[str]) -> Iterator[str]:
     yield "Shortlist, and its features"
     scores[shortlist.chosen] = model.second.probabilities(second)
     yield "Second pass: rows and network"
-    keyphrase_lists(context, select(context, _Scored(scores=scores), 10))
+    Results.of(context, select(context, _Scored(scores=scores), 10)).as_arrow()
     yield "Selection and results"
 
 
@@ -166,7 +166,7 @@ def start_up() -> None:
         seconds = []
         for _ in range(ROUNDS + 1):
             started = time.perf_counter()
-            command = [Path(sys.executable).with_name("kpe"), "show", paper]
+            command = [str(Path(sys.executable).with_name("kpe")), "show", str(paper)]
             subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": scratch}, check=True, capture_output=True)
             seconds.append(time.perf_counter() - started)
     print_row("`kpe show` on one paper", "Seconds", header=True)

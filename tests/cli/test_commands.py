@@ -2,8 +2,11 @@
 
 import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -11,7 +14,7 @@ from shared_data import ROOT, as_table
 
 from kpe_spark import Extractor
 from kpe_spark.cli import main
-from tests.support import ABSTRACTS, CORPUS, read_rows, write_jsonl
+from tests.support import ABSTRACTS, CORPUS, STORED, read_rows, write_jsonl
 
 PROGRAMS = Path(sys.executable).parent
 
@@ -123,3 +126,26 @@ def test_evaluate(tmp_path):
     assert "10 gold documents; 5 have no prediction" in run(*arguments).stdout
     scores = json.loads(run(*arguments, "--json").stdout)["scores"]
     assert scores["all"]["by_document"]["all"] == {"precision": 50, "recall": 50, "f1": 50}
+
+
+def test_a_nightly_job_is_killed_and_the_next_one_recovers(tmp_path):
+    index = shutil.copytree(STORED / "v1" / "index", tmp_path / "index")
+    arguments = ("index", CORPUS, "--index", index, "--summary", tmp_path / "summary.json")
+
+    def summary():
+        return json.loads((tmp_path / "summary.json").read_text())
+
+    job = subprocess.Popen([PROGRAMS / "kpe", *arguments], stderr=subprocess.DEVNULL, start_new_session=True)
+    while job.poll() is None and not any(index.glob("runs/00000003-*/counts")):
+        time.sleep(0.02)
+    os.killpg(job.pid, signal.SIGKILL)
+    assert job.wait() == -signal.SIGKILL and summary()["status"] == "running"
+    assert run("kpe", "search", "keyphrase extraction", "--index", index).stdout.startswith("0 documents")
+
+    done = run("kpe", *arguments)
+    assert "11 documents read: 2 new, 0 changed, 9 unchanged" in done.stdout, done.stderr
+    assert (summary()["status"], summary()["run"], len(os.listdir(index / "runs"))) == ("published", 3, 3)
+    assert "paper.txt" in run("kpe", "search", "keyphrase extraction", "--index", index).stdout
+
+    refused = run("kpe", *arguments, "--top-k", "5")
+    assert refused.returncode == 2 and "--top-k was 10" in refused.stderr and summary()["status"] == "failed"

@@ -14,7 +14,7 @@ from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.ranker.model import STYLES, RankerModel
 from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, Trained, train_ranker
 from kpe_spark.methods.selection import select
-from kpe_spark.results import keyphrase_lists
+from kpe_spark.results import Results
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse
 
@@ -52,7 +52,7 @@ def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics) -
     for _, titles, texts in text_batches(table):
         batch = analyse(titles, texts)
         context = Context(batch, ranker.candidates(batch, frozenset()), statistics)
-        for found in keyphrase_lists(context, select(context, ranker, max(CUTS))):
+        for found in Results.of(context, select(context, ranker, max(CUTS))).as_arrow():
             phrases.append(found.values.field("phrase").to_pylist())
     result = evaluate({str(row.id): found for row, found in zip(documents, phrases, strict=True)}, documents)
     return {str(cut): round(result.f1(cut), 2) for cut in CUTS}

@@ -7,13 +7,12 @@ from kpe_spark.compiled import helper, kernel
 from kpe_spark.text.strings import Strings
 
 # A small letter stands for either case, and a capital for itself.
-_PAIRS = Strings.of(
-    [
-        *(f"in {word}" for word in "vitro vivo situ silico utero vacuo operando planta".split()),
-        *(f"{word} I" for word in "type class phase stage grade group complex photosystem war".split()),
-        *("a priori", "a posteriori", "per capita", "down syndrome"),
-    ]
-)
+_LISTED = [
+    *(f"in {word}" for word in "vitro vivo situ silico utero vacuo operando planta".split()),
+    *(f"{word} I" for word in "type class phase stage grade group complex photosystem war".split()),
+    *("a priori", "a posteriori", "per capita", "down syndrome"),
+]
+_PAIRS = Strings.of(_LISTED)
 _GAPS = tuple(map(ord, " \n\u00a0"))
 _SPACE, _SMALL_A, _LOWER_CASE_BIT = ord(" "), ord("a"), 32
 
@@ -21,7 +20,7 @@ _SPACE, _SMALL_A, _LOWER_CASE_BIT = ord(" "), ord("a"), 32
 def _lengths_by_initial() -> Array:
     """For each first letter and length of first word, a bit for each length of second word."""
     lengths = np.zeros((32, 32), np.int64)
-    for first, second in map(str.split, _PAIRS.to_list()):
+    for first, second in map(str.split, _LISTED):
         lengths[ord(first[0]) % 32, len(first)] |= 1 << len(second)
     return lengths
 
