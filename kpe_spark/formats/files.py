@@ -48,7 +48,7 @@ _BOOKKEEPING = {MANIFEST, "_rejects", "_temporary", "_delta_log", "_spark_metada
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file, or the lines of one that begin from byte `start` up to `end`."""
+    """A file, or a piece of one: its `row_groups`, or the lines that begin from byte `start` up to `end`."""
 
     location: Location
     name: str  # its path below the input
@@ -57,6 +57,7 @@ class InputFile:
     end: int | None = None
     found_format: str | None = None  # where the name does not tell
     encoding: str = "utf-8"  # as the codecs name it
+    row_groups: range | None = None
 
     @property
     def compression(self) -> str | None:

@@ -1,25 +1,21 @@
 """The one reader of documents. It gives every record of a file, or says why it cannot."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
-
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.delimited import delimited_rows
 from kpe_spark.formats.files import FORMATS, READ_ERRORS, WHOLE_FILE_FORMATS, InputFile
 from kpe_spark.formats.json_records import json_lines, json_records
 from kpe_spark.formats.lines import MOST_BYTES, decode, numbered_lines, text_lines
+from kpe_spark.formats.parquet import parquet_rows
 from kpe_spark.formats.pdf import read_pdf
-from kpe_spark.formats.records import NOT_DECODED, NOT_UTF8, Content, Document, Records, Unreadable, to_document
+from kpe_spark.formats.records import NOT_DECODED, Content, Document, Records, Unreadable, to_document
 from kpe_spark.formats.web_pages import read_page
 from kpe_spark.formats.wikipedia import EXTRACTED, extracted_pages
 from kpe_spark.formats.xml_papers import read_paper
 
 UNKNOWN_TYPE = f"not of a type that kpe reads: {', '.join(FORMATS)}"
 MAX_PDF_BYTES = 1 << 30
-_PARQUET_ROWS = 256
 
 
 def read_documents(file: InputFile, columns: Columns) -> Iterator[Document]:
@@ -37,7 +33,7 @@ def read_records(file: InputFile, columns: Columns, wanted: Callable[[str], bool
     source, path = None, str(file.location)
     try:
         if file.format == "parquet":
-            records = _parquet_rows(file, wanted or (lambda name: columns.known(name) or name.lower() == "stemmed"))
+            records = parquet_rows(file, wanted or (lambda name: columns.known(name) or name.lower() == "stemmed"))
         elif file.format in ("jsonl", "json"):
             records = json_lines(file) if file.format == "jsonl" else json_records(file, columns)
         elif file.format == "table":
@@ -84,24 +80,3 @@ def _content(file: InputFile) -> Content | Unreadable:
     if isinstance(text, Unreadable):
         return text
     return read_page(text) if file.format == "html" else Content(None, text)
-
-
-def _parquet_rows(file: InputFile, wanted: Callable[[str], bool]) -> Records:
-    with file.location.open() as stream:
-        parquet = pq.ParquetFile(stream)
-        names = parquet.schema_arrow.names
-        number = 0
-        for rows in parquet.iter_batches(_PARQUET_ROWS, columns=list(filter(wanted, names))):
-            for record in _as_records(rows):
-                number += 1
-                whole = record if isinstance(record, Unreadable) else dict.fromkeys(names) | record
-                yield f"{file.location}, row {number}", whole
-
-
-def _as_records(rows: pa.RecordBatch) -> list[dict[str, Any] | Unreadable]:
-    try:
-        return list(rows.to_pylist())
-    except UnicodeDecodeError:
-        if len(rows) == 1:
-            return [Unreadable(NOT_UTF8)]
-        return [record for index in range(len(rows)) for record in _as_records(rows.slice(index, 1))]

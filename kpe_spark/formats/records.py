@@ -17,7 +17,7 @@ NULL_TEXT = "the text is null"
 NOT_UTF8 = "not valid UTF-8"
 NOT_DECODED = f"{NOT_UTF8}, or not in the encoding given; name the file's own with --encoding, such as cp1252 or utf-16"
 TOO_LONG = f"longer than the limit of {MAX_DOCUMENT_LENGTH:,} characters"
-DERIVED_ID_LENGTH = 16
+_DERIVED_ID_LENGTH = 16
 
 
 class Content(NamedTuple):
@@ -46,6 +46,7 @@ class Unreadable(NamedTuple):
     """In place of a record."""
 
     reason: str
+    cells: Mapping[str, Any] | None = None  # those that could be read, which may hold its id
 
 
 Records: TypeAlias = Iterator[tuple[str, dict[str, Any] | Unreadable]]  # each with its source
@@ -66,14 +67,15 @@ class _Reject(Exception):
 
 def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Columns) -> Document:
     if isinstance(record, Unreadable):
+        with suppress(_Reject, ColumnError):
+            return Document(source, _own_id(record.cells or {}, columns), reason=record.reason)
         return Document(source, reason=record.reason)
     if columns.content == "counts":  # the line itself travels as the title
         line = record.get("title")
         return Document(source, title=line) if is_count(str(line)) else Document(source, reason=NOT_A_COUNT)
     id = None
     try:
-        if not columns.by_line and (id_column := columns.id_among(tuple(record))):
-            id = _id(record[id_column])
+        id = _own_id(record, columns)
         names = columns.among(tuple(record))
         title = _string(record[names.title], "title") if names.title else None
         text = _string(record[names.text], "text") if names.text else None if title is None else ""
@@ -94,7 +96,7 @@ def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Co
 
 def derived_id(title: str | None, text: str | None) -> str:
     """From the content, so that it survives a change of file name, format or order."""
-    return hashlib.sha256(f"{title or ''}\n{text or ''}".encode()).hexdigest()[:DERIVED_ID_LENGTH]
+    return hashlib.sha256(f"{title or ''}\n{text or ''}".encode()).hexdigest()[:_DERIVED_ID_LENGTH]
 
 
 def is_unicode(text: str) -> bool:
@@ -120,7 +122,10 @@ def _kept(record: Mapping[str, Any], name: str) -> Any:
     return _string(value, name) if isinstance(value, str) else value
 
 
-def _id(value: Any) -> str:
+def _own_id(record: Mapping[str, Any], columns: Columns) -> str | None:
+    if columns.by_line or not (name := columns.id_among(tuple(record))):
+        return None
+    value = record[name]
     if isinstance(value, float) and value.is_integer():  # as pandas saves a column of integers with a gap
         value = int(value)
     if not (text := _string(str(value) if type(value) in (int, float) else value, "id")):

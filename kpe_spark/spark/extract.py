@@ -1,6 +1,6 @@
 """The map stage: documents to keyphrases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -14,11 +14,11 @@ from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.spark.executors import require_executors
-from kpe_spark.spark.frames import map_batches, stored
+from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.kept_columns import KeptColumns
-from kpe_spark.spark.rejects import accepted, reject_repeated_ids, write_rejects
+from kpe_spark.spark.parts import Part, move_results, read_results, settle_rejects, write_part
 from kpe_spark.spark.shipping import ship
-from kpe_spark.spark.sources import read_inputs
+from kpe_spark.spark.sources import for_each_task
 from kpe_spark.spark.steps import begin_step
 from kpe_spark.storage import Location
 
@@ -76,17 +76,26 @@ def run_extract(
 ) -> Manifest:
     with output.staging() as staging:
         require_executors(spark, staging.root, inputs)
-        # Results and rejects are two writes. Storing the outcomes first keeps the extraction from running twice.
         begin_step(spark, "extracting keyphrases")
         text, kept = _TEXT if keep_text else (), KeptColumns.of(inputs)
-        documents = read_inputs(spark, inputs, partitions, kept=kept)
-        found = stored(extract_keyphrases(documents, pipeline, [*text, *kept.fields]), staging.scratch)
+        carried, shipped, scratch = [*text, *kept.fields], ship(spark.sparkContext, pipeline), staging.scratch
+        schema = pa.schema([*RESULT_SCHEMA, *carried])
+        scratch.make_folder()
+
+        def extract(documents: Iterable[pa.RecordBatch]) -> Part:
+            found = (rows for batch in documents for rows in outcomes(shipped.get(), batch, carried))
+            return write_part(found, schema, scratch)
+
+        parts = for_each_task(spark, inputs, extract, partitions, kept)
 
         begin_step(spark, "writing results")
-        found = reject_repeated_ids(found)
-        counts = write_rejects(found, staging.folder, inputs.max_reject_rate)
-        results = accepted(found).select(*RESULT_SCHEMA.names, *(field.name for field in text), *kept.restored(found))
-        written, warned = write_results(results, staging.folder, file_format)
+        counts, void = settle_rejects(spark, parts, staging.folder, inputs.max_reject_rate)
+        if void is None and file_format == "parquet" and not kept.names:
+            written, warned = move_results(parts, staging.folder)
+        else:
+            rows = read_results(spark, parts, schema, void)
+            results = rows.select(*RESULT_SCHEMA.names, *(field.name for field in text), *kept.restored(rows))
+            written, warned = write_results(results, staging.folder, file_format)
         if written != counts["written"]:
             raise KpeError(
                 f"{counts['written']:,} documents were extracted but {written:,} written; nothing is published."

@@ -1,5 +1,8 @@
 """`_rejects/`, and the counts that show that nothing was lost."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, Observation
@@ -9,7 +12,7 @@ from kpe_spark.errors import InputError, NoDocuments
 from kpe_spark.output import REJECTS
 from kpe_spark.storage import Location
 
-_COLUMNS = ("source", "id", "reason")
+REJECT_SCHEMA = pa.schema([(name, pa.string()) for name in ("source", "id", "reason")])
 PLACE_IN_FILE = r", (?:line|row|item|byte) (\d+)"  # how the `source` of a record ends
 
 
@@ -34,22 +37,33 @@ def write_rejects(rows: DataFrame, folder: Location, max_rate: float) -> dict[st
     """Write the rows that have a `reason`, and count all. With too many, the job must not publish."""
     seen = Observation()
     counted = rows.observe(seen, F.count("*").alias("read"), F.count("reason").alias("rejected"))
-    rejects = counted.where(F.col("reason").isNotNull()).select(*_COLUMNS)
+    rejects = counted.where(F.col("reason").isNotNull()).select(REJECT_SCHEMA.names)
     rejects.write.parquet((folder / REJECTS).uri)
+    return _checked_counts(seen.get["read"], seen.get["rejected"], max_rate, lambda: rejects.head(1)[0])
 
-    read, rejected = seen.get["read"], seen.get["rejected"]
-    if not read:
-        raise NoDocuments("The input holds no documents.")
-    if read == rejected or rejected > max_rate * read:
-        source, _, reason = rejects.head(1)[0]
-        fault = f"No document could be used, of {read:,} read"
-        if read > rejected:
-            fault = f"{rejected:,} of {read:,} documents were rejected, which is above --max-reject-rate {max_rate:g}"
-        raise InputError(f"{fault}. At {source}: {reason}.")
-    return {"read": read, "written": read - rejected, "rejected": rejected}
+
+def write_few_rejects(rejects: pa.Table, read: int, folder: Location, max_rate: float) -> dict[str, int]:
+    """The same, for rejects that the driver holds."""
+    _write_table(rejects.select(REJECT_SCHEMA.names), folder)
+    return _checked_counts(read, len(rejects), max_rate, lambda: rejects.slice(0, 1).to_pylist()[0])
 
 
 def write_no_rejects(folder: Location) -> None:
+    _write_table(REJECT_SCHEMA.empty_table(), folder)
+
+
+def _write_table(rejects: pa.Table, folder: Location) -> None:
     (folder / REJECTS).make_folder()
-    empty = pa.schema([(name, pa.string()) for name in _COLUMNS]).empty_table()
-    pq.write_table(empty, (folder / REJECTS / "none.parquet").path, filesystem=folder.filesystem)
+    pq.write_table(rejects, (folder / REJECTS / "part-00000.parquet").path, filesystem=folder.filesystem)
+
+
+def _checked_counts(read: int, rejected: int, max_rate: float, example: Callable[[], Any]) -> dict[str, int]:
+    if not read:
+        raise NoDocuments("The input holds no documents.")
+    if read == rejected or rejected > max_rate * read:
+        reject = example()
+        fault = f"No document could be used, of {read:,} read"
+        if read > rejected:
+            fault = f"{rejected:,} of {read:,} documents were rejected, which is above --max-reject-rate {max_rate:g}"
+        raise InputError(f"{fault}. At {reject['source']}: {reject['reason']}.")
+    return {"read": read, "written": read - rejected, "rejected": rejected}

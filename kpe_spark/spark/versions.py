@@ -21,12 +21,8 @@ ARROW_BATCH_LIMIT = (
 )
 
 
-def make_valid_utf8(text: Column) -> Column:
-    return F.make_valid_utf8(text) if SPARK_4 else F.decode(text.cast("binary"), "UTF-8")
-
-
 def is_valid_utf8(text: Column) -> Column:
-    return F.is_valid_utf8(text) if SPARK_4 else make_valid_utf8(text) == text
+    return F.is_valid_utf8(text) if SPARK_4 else F.decode(text.cast("binary"), "UTF-8") == text
 
 
 def arrow_type(kind: DataType) -> pa.DataType:

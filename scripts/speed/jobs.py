@@ -24,7 +24,7 @@ from kpe_spark.storage import Location
 from speed.corpus import FOLDER, corpus, documents
 from speed.one_core import pinned
 
-LARGE, PEER_SAMPLE, NGRAM_SAMPLE = 1000, 100, 30  # MB
+LARGE, PEER_SAMPLE, NGRAM_SAMPLE = (1000, 3000), 100, 30  # MB
 _HEADINGS = ("Seconds", "Cores busy", "Shuffled", "Peak memory", "A worker's own")
 
 
@@ -64,18 +64,20 @@ def _one_core_rate(file: Path) -> float:
 
 
 def extraction() -> None:
-    files = sorted(corpus(LARGE).iterdir())
-    rates = [_one_core_rate(file) for file in files[:2]]
-    runs = {("`extract`", size): ours("extract", corpus(size)) for size in (PEER_SAMPLE, LARGE)}
-    rates += [_one_core_rate(file) for file in files[-3:-1]]
+    files = iter(sorted(corpus(LARGE[0]).iterdir())[::3])
+    rates, runs = [_one_core_rate(file) for file in islice(files, 2)], {}
+    for size in (PEER_SAMPLE, *LARGE):
+        runs["`extract`", size] = ours("extract", corpus(size))
+        rates += [_one_core_rate(file) for file in islice(files, 2)]
     runs["yake-rust in `mapInArrow`", PEER_SAMPLE] = peer = theirs("yake", corpus(PEER_SAMPLE))
     print_row("Job", "Text", "MB/s", *_HEADINGS, header=True)
     for (name, size), usage in runs.items():
         print_row(name, f"{size:,} MB", f"{size / usage.seconds:.2f}", *cells(usage))
-    rate, one_core = LARGE / runs["`extract`", LARGE].seconds, float(np.mean(rates))
-    print(f"\nOne core: {one_core:.2f} MB/s, the mean of {np.round(rates, 1)}.")
-    print(f"The large job has {rate / CORES / one_core:.0%} of twice that.")
-    print(f"It has {rate * peer.seconds / PEER_SAMPLE:.1f} times the peer's rate.")
+    print(f"\nOne core: {np.mean(rates):.2f} MB/s, the mean of {np.round(rates, 1)}.")
+    for size in LARGE:
+        rate = size / runs["`extract`", size].seconds
+        share, times = rate / CORES / np.mean(rates), rate * peer.seconds / PEER_SAMPLE
+        print(f"{size:,} MB has {share:.0%} of twice that, and {times:.1f} times the peer's rate.")
 
 
 def counting() -> None:
@@ -148,6 +150,10 @@ def _huge_table(folder: Path, ngrams: int = 50_000_000) -> None:
     write_manifest(Location.of(folder), new_manifest("idf", {"min_count": 2, "max_words": 5}, counts))
 
 
+def _with_wikipedia(megabytes: int) -> Usage:
+    return ours("extract", corpus(megabytes), "--method", "exemplar", "--tables", wikipedia_tables())
+
+
 def awkward_input() -> None:
     trials: dict[str, Callable[[], Usage]] = {
         "One gzip file of 50,000 documents": lambda: ours("extract", _made("gzip", _one_gzip_file)),
@@ -156,9 +162,8 @@ def awkward_input() -> None:
         "100 MB, with 50 million n-grams": lambda: ours(
             "extract", corpus(100), "--tables", _made("table", _huge_table)
         ),
-        "3 MB, by `exemplar` with Wikipedia tables": lambda: ours(
-            "extract", corpus(3), "--method", "exemplar", "--tables", wikipedia_tables()
-        ),
+        "2 MB, by `exemplar` with Wikipedia tables": lambda: _with_wikipedia(2),
+        "20 MB, by `exemplar` with Wikipedia tables": lambda: _with_wikipedia(20),
     }
     print_row("`extract` on", *_HEADINGS, header=True)
     for name, trial in trials.items():

@@ -14,8 +14,11 @@ from kpe_spark.formats.records import DOCUMENT_SCHEMA
 from kpe_spark.methods.tfidf import Tfidf
 from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
+from kpe_spark.results import RESULT_SCHEMA
+from kpe_spark.spark import parts
 from kpe_spark.spark.extract import outcomes, run_extract
 from kpe_spark.spark.shipping import MAPPED_BYTES
+from kpe_spark.storage import Location
 from tests.support import ABSTRACTS, PAPER, read_jsonl, read_rejects, read_rows, write_jsonl, write_table
 
 
@@ -90,6 +93,24 @@ def test_bad_documents_are_counted_rejects(spark, corpus, tmp_path):
         ("rows.parquet, row 2", "2", "the text is null"),
         ("rows.parquet, row 3", None, "the id is null or empty"),
     ]
+
+
+def test_ids_too_many_for_the_driver_are_checked_by_spark(spark, corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(parts, "IDS_ON_THE_DRIVER", 0)
+    (corpus / "broken.jsonl").write_text("{\n")
+    counts = extract(spark, corpus, tmp_path / "out")["counts"]
+    assert (counts["read"], counts["written"], len(read_rejects(tmp_path / "out"))) == (12, 11, 1)
+    assert read_rows(tmp_path / "out") == in_process(DOCUMENTS)
+
+
+def test_the_files_of_an_attempt_that_failed_are_not_published(tmp_path):
+    rows = [{"source": "file", "id": row["id"], "text": row["text"]} for row in ABSTRACTS]
+    found = list(outcomes(Pipeline.load("tfidf", 10), pa.RecordBatch.from_pylist(rows, DOCUMENT_SCHEMA)))
+    scratch, out = Location.of(tmp_path), Location.of(tmp_path / "out")
+    _, second, empty = (parts.write_part(batches, RESULT_SCHEMA, scratch) for batches in (found, found, []))
+    counts, void = parts.settle_rejects(None, [second, empty], out, 1.0)
+    assert (counts["written"], void, parts.move_results([second, empty], out)) == (10, None, (10, 0))
+    assert len(read_rows(tmp_path / "out")) == 10
 
 
 def test_repeated_ids_are_rejects_and_the_first_stands(spark, tmp_path):

@@ -32,8 +32,13 @@ def test_parquet_columns_keep_their_types(spark, tmp_path):
         "digest": [b"\xff", b""],
     }
     odd = {"kind": pa.array(["x", "y"]).dictionary_encode(), "small": pa.array([1, 2], pa.uint8())}
+    odd["notes"] = pa.array([[("a", 1)], None], pa.map_(pa.string(), pa.int64()))
     pq.write_table(pa.table({"id": [1, 2], "text": ["Bogs", "Pumps"], **own, **odd}), tmp_path / "a.parquet")
-    assert kept(spark, tmp_path, [*own, *odd]) == own | {"kind": ["x", "y"], "small": [1, 2]}
+    assert kept(spark, tmp_path, [*own, *odd]) == own | {
+        "kind": ["x", "y"],
+        "small": [1, 2],
+        "notes": [[("a", 1)], None],
+    }
 
 
 def test_other_columns_get_the_type_that_fits_all_their_values(spark, tmp_path):

@@ -1,0 +1,72 @@
+"""Parquet files, whole or a few row groups at a time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from kpe_spark.arrays import batches
+from kpe_spark.formats.files import READ_ERRORS, InputFile
+from kpe_spark.formats.records import NOT_UTF8, Records, Unreadable
+
+_ROWS_AT_A_TIME = 256
+_BUFFER_BYTES = 1 << 20  # with none, Arrow reads a row group's whole column at once
+_NO_PYTHON_VALUE = (ValueError, OverflowError)  # of bytes that are no text, or a date past the year 9999
+
+
+def row_group_ranges(file: InputFile, text_bytes: int) -> list[InputFile]:
+    """Pieces with about that much text, where the row groups allow it."""
+    if file.text_bytes <= text_bytes:
+        return [file]
+    try:
+        with file.location.open() as stream:
+            footer = pq.read_metadata(stream)
+    except READ_ERRORS:
+        return [file]  # its reader makes a reject of it
+    sizes = [footer.row_group(group).total_byte_size for group in range(footer.num_row_groups)]
+    total = max(sum(sizes), 1)
+    return [
+        replace(file, row_groups=range(run.start, run.stop), size=file.size * sum(sizes[run]) // total)
+        for run in batches(sizes, total * text_bytes // file.text_bytes)
+    ] or [file]
+
+
+def parquet_rows(file: InputFile, wanted: Callable[[str], bool]) -> Records:
+    """The footer counts the rows, so each row that damage hides is a reject of its own."""
+    with file.location.open() as stream:
+        parquet = pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+        names, footer, path = parquet.schema_arrow.names, parquet.metadata, str(file.location)
+        groups = file.row_groups or range(footer.num_row_groups)
+        number = sum(footer.row_group(group).num_rows for group in range(groups.start))
+        columns, nulls = list(filter(wanted, names)), dict.fromkeys(names)
+        for group in groups:
+            last, fault = number + footer.row_group(group).num_rows, "its row group ends early"
+            try:
+                for rows in parquet.iter_batches(_ROWS_AT_A_TIME, [group], columns):
+                    for record in _as_records(rows):
+                        number += 1
+                        yield f"{path}, row {number}", record if isinstance(record, Unreadable) else nulls | record
+            except READ_ERRORS as error:
+                fault = " ".join(str(error).split())
+            while number < last:
+                number += 1
+                yield f"{path}, row {number}", Unreadable(f"the row cannot be read: {fault}")
+
+
+def _as_records(rows: pa.RecordBatch) -> list[dict[str, Any] | Unreadable]:
+    try:
+        return list(rows.to_pylist())
+    except _NO_PYTHON_VALUE:
+        return [_as_record(rows.slice(index, 1)) for index in range(len(rows))]
+
+
+def _as_record(row: pa.RecordBatch) -> dict[str, Any] | Unreadable:
+    cells, fault = {}, None
+    for name, [cell] in zip(row.schema.names, row.columns, strict=True):
+        try:
+            cells[name] = cell.as_py()
+        except _NO_PYTHON_VALUE as error:
+            fault = NOT_UTF8 if isinstance(error, UnicodeError) else f"the column '{name}' cannot be read: {error}"
+    return Unreadable(fault, cells) if fault else cells
