@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 from typing import Any
 
 import rapid_textrank
@@ -160,15 +160,20 @@ def by_stage() -> None:
 
 
 def start_up() -> None:
+    def show(paper: Path, cache: Path) -> float:
+        started, environment = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        subprocess.run(
+            [Path(sys.executable).with_name("kpe"), "show", paper], env=environment, check=True, capture_output=True
+        )
+        return time.perf_counter() - started
+
     with tempfile.TemporaryDirectory() as scratch:
         paper = Path(scratch, "paper.txt")
         paper.write_text(corpora()["Papers"][0]["text"])
-        seconds = []
-        for _ in range(ROUNDS + 1):
-            started = time.perf_counter()
-            command = [str(Path(sys.executable).with_name("kpe")), "show", str(paper)]
-            subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": scratch}, check=True, capture_output=True)
-            seconds.append(time.perf_counter() - started)
-    print_row("`kpe show` on one paper", "Seconds", header=True)
-    print_row("Once compiled, median", f"{median(seconds[1:]):.1f}")
-    print_row("The first time: compiling adds", f"{seconds[0] - mean(seconds[1:]):.1f}")
+        rounds = [[show(paper, Path(scratch, str(number))) for _ in range(2)] for number in range(ROUNDS)]
+    print_row("`kpe show` on one paper", "Seconds, median", "Least to greatest", header=True)
+    for name, seconds in (
+        ("Once compiled", [warm for _, warm in rounds]),
+        ("The first time: compiling adds", [cold - warm for cold, warm in rounds]),
+    ):
+        print_row(name, f"{median(seconds):.1f}", f"{min(seconds):.1f} to {max(seconds):.1f}")
