@@ -40,11 +40,9 @@ def timed(script: Path, *arguments: object) -> Usage:
         started, idle, peak, worker_peak = time.perf_counter(), psutil.cpu_times().idle, 0, 0
         driver = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
         while driver.poll() is None:
-            with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
-                processes = [psutil.Process(driver.pid), *psutil.Process(driver.pid).children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in processes))
-                workers = (process for process in processes if "pyspark.daemon" in process.cmdline())
-                worker_peak = max([worker_peak, *(worker.memory_full_info().uss for worker in workers)])
+            resident, of_worker = _memory(driver.pid)
+            peak, worker_peak = max(peak, resident), max(worker_peak, of_worker)
+            with suppress(subprocess.TimeoutExpired):
                 driver.wait(1)
         seconds = time.perf_counter() - started
         if driver.returncode:
@@ -52,6 +50,18 @@ def timed(script: Path, *arguments: object) -> Usage:
             raise SystemExit(f"{errors.read()[-2000:]}\nThis failed: {' '.join(command)}")
         busy = 1 - (psutil.cpu_times().idle - idle) / (seconds * (os.cpu_count() or CORES))
         return Usage(seconds, busy, peak, worker_peak, _shuffled_bytes(Path(logs)))
+
+
+def _memory(driver: int) -> tuple[int, int]:
+    """Of all the processes, and of the largest worker. Spark's launcher may leave a zombie among them."""
+    resident = of_worker = 0
+    with suppress(psutil.NoSuchProcess):
+        for process in (psutil.Process(driver), *psutil.Process(driver).children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                resident += process.memory_info().rss
+                if "pyspark.daemon" in process.cmdline():
+                    of_worker = max(of_worker, process.memory_full_info().uss)
+    return resident, of_worker
 
 
 def _shuffled_bytes(logs: Path) -> int:
