@@ -27,6 +27,7 @@ _COMPILED_SOURCES = (
     "tables",
     "features",
     "methods",
+    "vocabulary",
 )
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from nltk.stem import PorterStemmer
@@ -17,9 +17,12 @@ from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.readers import read_documents, read_records
+from kpe_spark.formats.readers import read_records
 from kpe_spark.formats.records import Document, Unreadable
+from kpe_spark.progress import counting
 from kpe_spark.storage import PathLike
+
+Answer: TypeAlias = frozenset[str]  # the accepted forms of a gold phrase
 
 CUTS = {"5": 5, "10": 10, "15": 15, "all": None}
 
@@ -40,7 +43,7 @@ class Evaluation:
 def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document]) -> Evaluation:
     tallies: dict[str, list[list[tuple[int, int, int]]]] = {"all": [], "present": []}
     gold_ids = []
-    for document in gold:
+    for document in counting(gold, "scoring documents"):
         if document.reason or document.id is None:
             raise InputError(f"Cannot use the gold document at {document.source}: {document.reason}.")
         gold_ids.append(document.id)
@@ -59,11 +62,11 @@ def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document])
 def evaluate_files(predictions: PathLike, gold: Inputs) -> Evaluation:
     ranked = {}
     for file in list_files([predictions]):
-        for source, record in read_records(file, Columns(text="keyphrases")):
+        for source, record in counting(read_records(file, Columns(text="keyphrases")), "reading predictions"):
             if isinstance(record, Unreadable):
                 raise InputError(f"Cannot read the predictions at {source}: {record.reason}.")
             ranked[str(record.get("id"))] = _phrases(source, record)
-    return evaluate(ranked, (document for file in gold.files for document in read_documents(file, gold.columns)))
+    return evaluate(ranked, gold.documents())
 
 
 def _phrases(source: str, record: dict[str, Any]) -> list[str]:
@@ -84,12 +87,16 @@ def _stems(text: str) -> str:
     return " ".join(map(_stem, re.findall(r"\w+", text.lower())))
 
 
-def gold_answers(document: Document) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
-    """All the gold phrases, then those that occur in the document. Each is the set of its accepted forms."""
+def answer_of(forms: Iterable[str], stemmed: bool) -> Answer:
+    return frozenset(_normal_form(form, stemmed) for form in forms)
+
+
+def gold_answers(document: Document) -> tuple[list[Answer], list[Answer]]:
+    """All the gold phrases, then those that occur in the document."""
     text = f" {_stems(document.title or '')} {_stems(document.text or '')} "
-    present: dict[frozenset[str], bool] = {}
+    present: dict[Answer, bool] = {}
     for forms in document.keyphrases or ():
-        answer = frozenset(_normal_form(form, document.stemmed) for form in forms)
+        answer = answer_of(forms, document.stemmed)
         sought = (form.replace("-", " ") if document.stemmed else _stems(form) for form in forms)
         present[answer] = present.get(answer, False) or any(f" {stems} " in text for stems in sought)
     # Where two gold phrases share a form, a hit goes to the one with fewer other chances.
@@ -97,17 +104,23 @@ def gold_answers(document: Document) -> tuple[list[frozenset[str]], list[frozens
     return answers, [answer for answer in answers if present[answer]]
 
 
-def tally(phrases: Sequence[str], answers: list[frozenset[str]]) -> list[tuple[int, int, int]]:
+def tally(
+    phrases: Sequence[str], answers: list[Answer], cuts: Iterable[int | None] = CUTS.values()
+) -> list[tuple[int, int, int]]:
     """For each cut: the hits, the phrases returned and the gold phrases."""
-    ranked = list(dict.fromkeys(map(_normal_form, phrases)))
-    return [(_hits(ranked[:k], answers), k or len(ranked), len(answers)) for k in CUTS.values()]
+    hit = [answer is not None for answer in matches(phrases, answers).values()]
+    return [(sum(hit[:k]), k or len(hit), len(answers)) for k in cuts]
 
 
-def _hits(ranked: list[str], answers: list[frozenset[str]]) -> int:
-    found: set[frozenset[str]] = set()
-    for phrase in ranked:
-        found.update([answer for answer in answers if phrase in answer and answer not in found][:1])
-    return len(found)
+def matches(phrases: Sequence[str], answers: list[Answer]) -> dict[str, Answer | None]:
+    """For each phrase in order, the answer that it hits. A variant of an earlier phrase is left out."""
+    first_of_form: dict[str, str] = {}
+    for phrase in phrases:
+        first_of_form.setdefault(_normal_form(phrase), phrase)
+    found: dict[str, Answer | None] = {}
+    for form, phrase in first_of_form.items():
+        found[phrase] = next((answer for answer in answers if form in answer and answer not in found.values()), None)
+    return found
 
 
 def _averages(tallies: Array, skip_empty: bool) -> dict[str, dict[str, dict[str, float]]]:

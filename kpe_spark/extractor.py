@@ -42,6 +42,7 @@ class Extractor:
         model: A folder from `train`, in place of the bundled model.
         stop_words: Words that no phrase may hold.
         stop_phrases: Phrases never to return, in any variant.
+        vocabulary: A list, CSV or SKOS file, or a list of labels. Only its terms are returned.
         settings: The method's own, named as its flags: `rules=[1, 2, 5]`, `relatedness="pmi_c"`, `cluster_share=0.5`.
     """
 
@@ -56,10 +57,12 @@ class Extractor:
         model: PathLike | None = None,
         stop_words: Iterable[str] | None = None,
         stop_phrases: Iterable[str] | None = None,
+        vocabulary: PathLike | Iterable[str] | None = None,
         **settings: Unpack[MethodSettings],
     ) -> None:
         lists = _as_list(stop_words), _as_list(stop_phrases)
-        self._pipeline = Pipeline.load(method, top_k, _as_list(tables), model, *lists, style, min_score, **settings)
+        choices = method, top_k, _as_list(tables), model
+        self._pipeline = Pipeline.load(*choices, *lists, style, min_score, vocabulary, **settings)
 
     def extract(self, text: str, title: str | None = None) -> list[Keyphrase]:
         """The keyphrases of one document, best first."""

@@ -57,6 +57,7 @@ class _Stage(HasInputCol, HasOutputCol, DefaultParamsReadable[Any], DefaultParam
     model = _param("model", "a folder from kpe train", fspath)
     stopWords = _param("stopWords", "words that no phrase may hold", _strings)
     stopPhrases = _param("stopPhrases", "phrases never to return", _strings)
+    vocabulary = _param("vocabulary", "a list, CSV or SKOS file of the only terms to return", fspath)
     methodSettings = _param("methodSettings", "the method's own, named as the keywords of Extractor", dict)
 
     setInputCol, setOutputCol = _setter("inputCol"), _setter("outputCol")
@@ -70,6 +71,7 @@ class _Stage(HasInputCol, HasOutputCol, DefaultParamsReadable[Any], DefaultParam
     getModel, setModel = _getter("model"), _setter("model")
     getStopWords, setStopWords = _getter("stopWords"), _setter("stopWords")
     getStopPhrases, setStopPhrases = _getter("stopPhrases"), _setter("stopPhrases")
+    getVocabulary, setVocabulary = _getter("vocabulary"), _setter("vocabulary")
     getMethodSettings, setMethodSettings = _getter("methodSettings"), _setter("methodSettings")
 
     def __init__(self, **params: Any) -> None:
@@ -96,7 +98,8 @@ class _Stage(HasInputCol, HasOutputCol, DefaultParamsReadable[Any], DefaultParam
     def _pipeline(self) -> Pipeline:
         lists = self.getStopWords(), self.getStopPhrases()
         choices = self.getMethod(), self.getTopK(), self.getTables(), self.getModel()
-        return Pipeline.load(*choices, *lists, self.getStyle(), self.getMinScore(), **self.getMethodSettings())
+        others = self.getStyle(), self.getMinScore(), self.getVocabulary()
+        return Pipeline.load(*choices, *lists, *others, **self.getMethodSettings())
 
     def _title_and_text(self, frame: DataFrame) -> tuple[Column, Column]:
         title = _text_column(frame, self.getTitleCol()) if self.getTitleCol() else F.lit(None).cast("string")

@@ -1,16 +1,19 @@
 """The one path from documents to keyphrases: analysis, candidates, scores, selection."""
 
 import math
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
 from warnings import warn
 
+import numpy as np
 import pyarrow as pa
 
 from kpe_spark import bundled
+from kpe_spark.arrays import Array
 from kpe_spark.documents import string_column, text_batches
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
@@ -22,9 +25,11 @@ from kpe_spark.results import RESULT_SCHEMA, Results
 from kpe_spark.storage import PathLike
 from kpe_spark.tables.ngram_table import NgramTable
 from kpe_spark.tables.statistics import Statistics
-from kpe_spark.text.batch import analyse, phrase_keys
+from kpe_spark.text.batch import Batch, analyse, phrase_keys
 from kpe_spark.text.language import seems_foreign
 from kpe_spark.text.words import fold_all
+from kpe_spark.vocabulary.matching import scored_terms
+from kpe_spark.vocabulary.table import Vocabulary
 
 NOT_ENGLISH = "the text does not seem to be English"
 
@@ -48,6 +53,7 @@ class Pipeline:
     stop_keys: frozenset[str] = frozenset()
     settings: dict[str, Any] = field(default_factory=dict)  # as given, for the manifest
     min_score: float | None = None
+    vocabulary: Vocabulary | None = None
 
     @classmethod
     def load(
@@ -60,9 +66,11 @@ class Pipeline:
         stop_phrases: Sequence[str] = (),
         style: str | None = None,
         min_score: float | None = None,
+        vocabulary: PathLike | Iterable[str] | None = None,
+        encoding: str = "utf-8",
         **method_settings: Any,
     ) -> "Pipeline":
-        """A setting of None is one not given."""
+        """A setting of None is one not given. The `encoding` is that of the vocabulary."""
         if top_k != "auto" and (not isinstance(top_k, Integral) or isinstance(top_k, bool) or int(top_k) < 1):
             raise SettingsError(f"top-k must be a whole number from 1 up, or 'auto', not {top_k!r}.")
         if min_score is not None and (not isinstance(min_score, Real) or not math.isfinite(min_score)):
@@ -85,8 +93,10 @@ class Pipeline:
             settings
             | {"top_k": top_k, "min_score": min_score}
             | {"tables": list(map(str, tables)), "model": model and str(model)}
-            | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)},
+            | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)}
+            | {"vocabulary": os.fspath(vocabulary) if isinstance(vocabulary, str | os.PathLike) else None},
             min_score,
+            None if vocabulary is None else Vocabulary.load(vocabulary, encoding),
         )
 
     def with_idf(self, table: NgramTable) -> "Pipeline":
@@ -101,14 +111,25 @@ class Pipeline:
             "tagger": fingerprint(bundled.read("tagger.npz")),
             "model": model and model.fingerprint,
             "tables": self.statistics.fingerprints(self.method.table_kinds),
-        }
+        } | ({"vocabulary": self.vocabulary.fingerprint} if self.vocabulary else {})
+
+    def scored(self, batch: Batch) -> tuple[Context, Array]:
+        """The method's candidates, and their scores."""
+        context = Context(batch, self.method.candidates(batch, self.stop_keys), self.statistics)
+        return context, self.method.score(context).astype(np.float64, copy=False)  # an empty bincount is of integers
+
+    def on_offer(self, context: Context, scores: Array) -> tuple[Context, Array]:
+        """What may be returned: those same candidates, or the vocabulary's terms."""
+        if not self.vocabulary:
+            return context, scores
+        terms, scores = scored_terms(self.vocabulary, context.batch, context.candidates, scores, self.stop_keys)
+        return replace(context, candidates=terms), scores
 
     def run(self, titles: Sequence[str], texts: Sequence[str]) -> tuple[Results, list[list[str]]]:
         """Each document's keyphrases and warnings."""
-        batch = analyse(titles, texts, self.stop_words)
-        context = Context(batch, self.method.candidates(batch, self.stop_keys), self.statistics)
-        keyphrases = Results.of(context, select(context, self.method, self.top_k, self.min_score))
-        warnings = [[NOT_ENGLISH] if foreign else [] for foreign in seems_foreign(batch).tolist()]
+        context, scores = self.on_offer(*self.scored(analyse(titles, texts, self.stop_words)))
+        keyphrases = Results.of(context, select(context, scores, self.method.cut, self.top_k, self.min_score))
+        warnings = [[NOT_ENGLISH] if foreign else [] for foreign in seems_foreign(context.batch).tolist()]
         for document, warning in context.warnings:
             warnings[document].append(warning)
         return keyphrases, warnings

@@ -1,6 +1,8 @@
 """Keyphrases as Python objects and as Arrow rows."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from kpe_spark.text.keys import all_as_shown
 from kpe_spark.text.sentences import PLAIN
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.tagger import JJ
+from kpe_spark.vocabulary.matching import Terms
 
 
 class Span(NamedTuple):
@@ -31,6 +34,19 @@ class Keyphrase:
     score: float
     count: int
     spans: list[Span]
+    term_id: str | None = None  # with a vocabulary
+
+
+def highlighted(text: str, field: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:
+    """The text in pieces, and whether each is marked. Spans that overlap are one piece."""
+    stretches: list[list[int]] = []
+    for _, start, end in sorted(span for span in spans if span.field == field and span.start < len(text)):
+        if stretches and start < stretches[-1][1]:
+            stretches[-1][1] = max(stretches[-1][1], end)
+        else:
+            stretches.append([start, end])
+    edges = [0, *chain.from_iterable(stretches), len(text)]
+    return ((text[start:end], bool(place % 2)) for place, (start, end) in enumerate(pairwise(edges)) if start < end)
 
 
 _SPAN = pa.struct([("field", pa.string()), ("start", pa.int32()), ("end", pa.int32())])
@@ -41,6 +57,7 @@ _KEYPHRASE = pa.struct(
         ("score", pa.float64()),
         ("count", pa.int32()),
         ("spans", pa.list_(_SPAN)),
+        ("term_id", pa.string()),
     ]
 )
 RESULT_SCHEMA = pa.schema(
@@ -57,6 +74,7 @@ class Results:
     phrases: list[str]
     span_offsets: Array
     spans: tuple[Array, Array, Array]  # whether in the text, start and end
+    term_ids: list[str] | None = None
 
     @classmethod
     def of(cls, context: Context, selection: Selection) -> "Results":
@@ -67,21 +85,25 @@ class Results:
         first = candidates.occurrence_first[occurrence]
         last = first + candidates.occurrence_length[occurrence] - 1
         written = Strings(batch.tokens.chars, batch.tokens.start[first], batch.tokens.end[last])
-        shown = all_as_shown(written.take(_usual_spellings(written, offsets, _votes(batch, first, last))))
 
         title = 2 * np.repeat(candidates.document[selection.candidate], count)
         in_text = (written.start >= batch.fields.start[title + 1]).view(np.int8)
         origin = batch.fields.start[title + in_text]
-        return cls(selection, shown.to_list(), offsets, (in_text, written.start - origin, written.end - origin))
+        spans = in_text, written.start - origin, written.end - origin
+        if isinstance(candidates, Terms):
+            vocabulary, term = candidates.vocabulary, candidates.term[selection.candidate]
+            return cls(selection, vocabulary.labels.take(term), offsets, spans, vocabulary.ids.take(term))
+        shown = all_as_shown(written.take(_usual_spellings(written, offsets, _votes(batch, first, last))))
+        return cls(selection, shown.to_list(), offsets, spans)
 
     def __getitem__(self, document: int) -> list[Keyphrase]:
         found = []
         for at in range(*self.selection.offsets[document : document + 2]):
             columns = (column[self.span_offsets[at] : self.span_offsets[at + 1]].tolist() for column in self.spans)
             spans = [Span(_FIELDS[in_text], start, end) for in_text, start, end in zip(*columns, strict=True)]
-            found.append(
-                Keyphrase(self.phrases[at], self.selection.key[at], float(self.selection.score[at]), len(spans), spans)
-            )
+            named = self.phrases[at], self.selection.key[at]
+            term_id = self.term_ids[at] if self.term_ids else None
+            found.append(Keyphrase(*named, float(self.selection.score[at]), len(spans), spans, term_id))
         return found
 
     def as_arrow(self) -> pa.ListArray:
@@ -91,6 +113,7 @@ class Results:
         strings = [pa.array(column, pa.string()) for column in (self.phrases, self.selection.key.tolist())]
         count = np.diff(self.span_offsets).astype(np.int32)
         columns = [*strings, self.selection.score, count, pa.ListArray.from_arrays(self.span_offsets, spans)]
+        columns.append(pa.array(self.term_ids, pa.string()) if self.term_ids else pa.nulls(len(count), pa.string()))
         return pa.ListArray.from_arrays(
             self.selection.offsets, pa.StructArray.from_arrays(columns, fields=list(_KEYPHRASE))
         )

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
@@ -116,3 +117,14 @@ class Location:
     def write_bytes(self, content: bytes) -> None:
         with self.filesystem.open_output_stream(self.path, compression=None) as file:
             file.write(content)
+
+    def replace_bytes(self, content: bytes) -> None:
+        """So that a reader never sees half of it."""
+        draft = self.parent / f".{self.name}.{uuid.uuid4().hex[:8]}"
+        try:
+            if not self.parent.exists():
+                self.parent.make_folder()
+            draft.write_bytes(content)
+            draft.move_to(self)
+        finally:
+            draft.remove()

@@ -93,7 +93,7 @@ class LabelledSet:
 
     def results(self, method: Method, statistics: Statistics, top_k: int | None) -> list[list[dict[str, Any]]]:
         context = Context(self.batch, method.candidates(self.batch, frozenset()), statistics)
-        return Results.of(context, select(context, method, top_k)).as_arrow().to_pylist()
+        return Results.of(context, select(context, method.score(context), method.cut, top_k)).as_arrow().to_pylist()
 
     def outcome(self, phrases: list[list[str]]) -> Outcome:
         """Of any tool's ranked phrases for each document."""

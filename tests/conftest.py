@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,3 +20,9 @@ def spark():
     session.conf.set("spark.sql.shuffle.partitions", "4")
     yield session
     session.stop()
+
+
+@pytest.fixture
+def commands_share_spark(spark, monkeypatch):
+    """Commands run in this process then use that session, and leave it running."""
+    monkeypatch.setattr("kpe_spark.spark.session.session", lambda *_: nullcontext(spark))

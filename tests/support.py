@@ -11,16 +11,17 @@ from shared_data import DATA, ROOT
 
 from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.candidates.spans import span_keys
+from kpe_spark.cli import main
 from kpe_spark.features.context import Context
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.readers import read_documents
 from kpe_spark.manifest import new_manifest, write_manifest
 from kpe_spark.storage import Location
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse
 
 CORPUS = ROOT / "examples" / "corpus"
+ENERGY, VOCABULARY = (ROOT / "examples" / name for name in ("energy.csv", "vocabulary.csv"))
 STORED = ROOT / "tests" / "data" / "stored"
 PAPER = (CORPUS / "paper.txt").read_text()
 
@@ -39,6 +40,15 @@ messy_text = st.lists(st.sampled_from(_PIECES), max_size=60).map("".join)
 any_text = messy_text | st.text(max_size=80)
 
 
+def kpe(capsys, *arguments, code=0):
+    """A command's standard output and error, from this process."""
+    with pytest.raises(SystemExit) as stopped:
+        main(list(map(str, arguments)))
+    printed = capsys.readouterr()
+    assert stopped.value.code == code, printed.err
+    return printed
+
+
 def read_jsonl(path):
     return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").split("\n") if line]
 
@@ -52,8 +62,7 @@ ABSTRACTS = read_jsonl(CORPUS / "abstracts.jsonl")
 
 
 def read(path, encoding="utf-8", **columns):
-    inputs = Inputs.find([path], Columns(**columns), encoding=encoding)
-    return [document for file in inputs.files for document in read_documents(file, inputs.columns)]
+    return list(Inputs.find([path], Columns(**columns), encoding=encoding).documents())
 
 
 def context_of(*texts, title=""):

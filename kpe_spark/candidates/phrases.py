@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from kpe_spark.arrays import Array, Distinct, group_by_id, group_sums, number_distinct, offsets_of, owners
-from kpe_spark.candidates.spans import find_spans, span_keys
+from kpe_spark.candidates.spans import Spans, find_spans, span_keys
 from kpe_spark.compiled import kernel
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import sorted_key_hashes
@@ -19,7 +20,7 @@ from kpe_spark.text.words import CONTENT, GENITIVE, HAS_SYMBOL, INNER_CAPITAL, i
 # Such phrases are most of a long document's, so leaving them out is most of the speed there.
 EARLY_TOKENS = 800
 _MOST_METADATA = 0.6
-_NOUN_PHRASE, _PROMINENT, _ON_THE_SUBJECT = 1, 2, 4  # what speaks for a key, if one occurrence has it
+NOUN_PHRASE, PROMINENT, ON_THE_SUBJECT = 1, 2, 4  # what speaks for a key, if one occurrence has it
 
 
 @dataclass(frozen=True)
@@ -56,18 +57,30 @@ class Candidates:
         return span_keys(batch, self.first[chosen], self.length[chosen])
 
 
-def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Candidates:
+class Weighed(NamedTuple):
+    """All of a batch's spans, and what speaks for the key of each."""
+
+    spans: Spans
+    distinct: Distinct  # a span that does not count has the id -1
+    counts: Array
+    merits: Array
+
+
+def weigh(batch: Batch) -> Weighed:
     spans = find_spans(batch, GENITIVE)
     distinct = number_distinct(spans.key_hash, spans.offsets)
-    key_hash = spans.key_hash.take(distinct.first)
     early_ends = np.repeat((batch.token_offsets[:-1] + EARLY_TOKENS).astype(np.int32), np.diff(batch.token_offsets))
     prominent = (np.arange(len(batch.word), dtype=np.int32) < early_ends) | (batch.section == Section.HEADING)
-    merits = prominent.view(np.uint8) * np.uint8(_PROMINENT) + ~_authors_and_venues(batch) * np.uint8(_ON_THE_SUBJECT)
-    key_of_span, count, key_merits = distinct.ids, np.zeros(len(key_hash), np.int32), np.zeros(len(key_hash), np.uint8)
-    _weigh_spans(spans.first, spans.length, lenient_tags(batch), merits, key_of_span, count, key_merits)
+    merits = prominent.view(np.uint8) * np.uint8(PROMINENT) + ~authors_and_venues(batch) * np.uint8(ON_THE_SUBJECT)
+    count, key_merits = np.zeros(len(distinct.first), np.int32), np.zeros(len(distinct.first), np.uint8)
+    _weigh_spans(spans.first, spans.length, lenient_tags(batch), merits, distinct.ids, count, key_merits)
+    return Weighed(spans, distinct, count, key_merits)
 
-    needed = _NOUN_PHRASE | _ON_THE_SUBJECT
-    is_kept = (key_merits & needed == needed) & ((count > 1) | (key_merits & _PROMINENT > 0))
+
+def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Candidates:
+    spans, distinct, count, merits = weigh(batch)
+    key_hash, needed = spans.key_hash.take(distinct.first), NOUN_PHRASE | ON_THE_SUBJECT
+    is_kept = (merits & needed == needed) & ((count > 1) | (merits & PROMINENT > 0))
     if stop_keys:
         is_kept &= ~is_member(key_hash, sorted_key_hashes(stop_keys))
     kept = np.flatnonzero(is_kept)
@@ -76,13 +89,13 @@ def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Ca
     next_free = np.full(len(key_hash) + 1, total, np.int32)  # the spans of other keys all go to one place more
     next_free[kept] = occurrence_offsets[:-1]
     first, length = np.empty(total + 1, np.int32), np.empty(total + 1, np.uint8)
-    _place_spans(spans.first, spans.length, key_of_span, next_free, first, length)
+    _place_spans(spans.first, spans.length, distinct.ids, next_free, first, length)
     return Candidates(
         kept.searchsorted(distinct.offsets), key_hash.take(kept), occurrence_offsets, first[:-1], length[:-1]
     )
 
 
-def _authors_and_venues(batch: Batch) -> Array:
+def authors_and_venues(batch: Batch) -> Array:
     """Tokens of a paper's metadata and references. Where they are most of it, a heading was probably missed."""
     found = (batch.section == Section.METADATA) | (batch.section == Section.REFERENCES)
     plausible = group_sums(found, batch.token_offsets) < _MOST_METADATA * np.diff(batch.token_offsets)

@@ -76,18 +76,13 @@ def joined_span_keys(batch: Batch, first: Array, length: Array) -> str:
     return joined_keys(batch.words.key.take(batch.word.take(ranges(first, length))), offsets_of(length))
 
 
-def span_hashes(batch: Batch, first: Array, length: Array) -> tuple[Array, Array]:
-    """The hash of each span's key, and its shift, as `hash_keys` gives them."""
+def span_hashes(
+    batch: Batch, first: Array, length: Array, of_words: tuple[Array, Array] | None = None
+) -> tuple[Array, Array]:
+    """The hash of each span's key, and its shift, as `hash_keys` gives them. `of_words` stands in for the words'."""
     hashes, shifts = np.empty(len(first), np.uint64), np.empty(len(first), np.uint64)
-    _hash_spans(
-        first.astype(np.int64),
-        length.astype(np.int64),
-        batch.word,
-        batch.words.key_hash,
-        batch.words.key_shift,
-        hashes,
-        shifts,
-    )
+    of_words = of_words or (batch.words.key_hash, batch.words.key_shift)
+    _hash_spans(first.astype(np.int64), length.astype(np.int64), batch.word, *of_words, hashes, shifts)
     return hashes, shifts
 
 

@@ -1,7 +1,5 @@
 """The commands that turn an input into one output."""
 
-import json
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
@@ -31,10 +29,10 @@ def extract(
     job: Job,
 ) -> None:
     """Find the keyphrases of each document."""
-    destination = Output.checked(output, overwrite, [*paths, *extraction.folders])
+    destination = Output.checked(output, overwrite, [*paths, *extraction.paths])
     columns = options.with_kept(reading.columns, keep_columns, keep_text)
     inputs = job.limited(reading.documents(paths, destination.target, columns))
-    pipeline = extraction.pipeline(reading.encoding)
+    pipeline = extraction.pipeline("extract", reading.encoding)
     from kpe_spark.spark.extract import run_extract
 
     with job.spark("extract", inputs) as spark:
@@ -149,19 +147,3 @@ def train(
     with job.spark("train", inputs) as spark:
         manifest = run_train(spark, inputs, destination, statistics, trained, job.partitions)
     summaries.print_model(destination.target, manifest)
-
-
-def evaluate(
-    predictions: Annotated[str, Argument(metavar="PREDICTIONS", help="An output of extract, or any such rows.")],
-    gold: Annotated[list[str], Option(metavar="INPUT", help="Documents with a keyphrases column; repeatable.")],
-    reading: Reading,
-    as_json: options.Json = False,
-) -> None:
-    """Score keyphrases against gold phrases: precision, recall and F1. Needs no Java."""
-    from kpe_spark.evaluation import evaluate_files
-
-    result = evaluate_files(predictions, reading.labelled(gold, None))
-    if as_json:
-        print(json.dumps(asdict(result), indent=2))
-    else:
-        summaries.print_evaluation(result)

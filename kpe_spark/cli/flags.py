@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from kpe_spark.cli import options
+from kpe_spark.cli.progress import show_progress
 from kpe_spark.extractor import MethodSettings
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
@@ -34,6 +35,9 @@ class Extraction:
     model: Annotated[str | None, Option(metavar="DIR", help="A folder from train.", show_default="bundled")] = None
     stop_words: options.StopWords = None
     stop_phrases: options.StopPhrases = None
+    vocabulary: Annotated[
+        str | None, Option(metavar="FILE", help="A list, CSV or SKOS file of the only terms to return.")
+    ] = None
     rules: options.Rules = None
     features: options.Features = None
     classifier: options.Classifier = None
@@ -48,21 +52,24 @@ class Extraction:
     seed: options.Seed = None
 
     @property
-    def folders(self) -> list[str]:
-        return [*(self.tables or []), *([self.model] if self.model else [])]
+    def paths(self) -> list[str]:
+        return [*(self.tables or []), *filter(None, (self.model, self.vocabulary))]
 
-    def pipeline(self, encoding: str) -> Pipeline:
-        return Pipeline.load(
-            self.method,
-            int(self.top_k) if self.top_k.isdecimal() else self.top_k,
-            self.tables or [],
-            self.model,
-            options.listed_words(self.stop_words, encoding),
-            options.listed_words(self.stop_phrases, encoding),
-            self.style,
-            self.min_score,
-            **{name: getattr(self, name) for name in MethodSettings.__annotations__},
-        )
+    def pipeline(self, command: str, encoding: str) -> Pipeline:
+        with show_progress(command, "loading the vocabulary" if self.vocabulary else "loading tables"):
+            return Pipeline.load(
+                self.method,
+                int(self.top_k) if self.top_k.isdecimal() else self.top_k,
+                self.tables or [],
+                self.model,
+                options.listed_words(self.stop_words, encoding),
+                options.listed_words(self.stop_phrases, encoding),
+                self.style,
+                self.min_score,
+                self.vocabulary,
+                encoding,
+                **{name: getattr(self, name) for name in MethodSettings.__annotations__},
+            )
 
 
 @dataclass(frozen=True)
@@ -92,12 +99,15 @@ class Cluster:
     def spark(
         self, name: str, inputs: Inputs | None = None, snapshot: Snapshot | None = None
     ) -> Iterator["SparkSession"]:
-        from kpe_spark.cli.progress import show_progress
         from kpe_spark.spark.session import session
+        from kpe_spark.spark.steps import running_tasks
 
         size = sum(file.text_bytes for file in inputs.files) if inputs else 0
         size += snapshot.stored_bytes if snapshot else 0
-        with session(name, self.master, self.verbose, size) as spark, show_progress(spark.sparkContext, name):
+        with (
+            session(name, self.master, self.verbose, size) as spark,
+            show_progress(name, tasks=lambda: running_tasks(spark)),
+        ):
             yield spark
 
 

@@ -11,6 +11,8 @@ from typer import Argument, Option
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.cli import options, summaries
 from kpe_spark.cli.flags import Cluster, Extraction, Job, Reading
+from kpe_spark.cli.progress import show_progress
+from kpe_spark.cli.terminal import print_users_text
 from kpe_spark.errors import KpeError, NoDocuments, OutputError, SettingsError
 from kpe_spark.index import search as searching
 from kpe_spark.index.settings import Request
@@ -60,7 +62,7 @@ def index(
                 raise
             inputs = None
             attempt.warn(str(error))
-        pipeline = extraction.pipeline(reading.encoding)
+        pipeline = extraction.pipeline("index", reading.encoding)
         request = Request(inputs, pipeline, min_count, max_words, prune, rescore, compact, job.partitions)
         request.changes_from(base)
         from kpe_spark.spark.index.update import run_index
@@ -109,9 +111,10 @@ def _export_to_opensearch(snapshot: Snapshot, url: str, name: str, keep_text: bo
     from kpe_spark.index import opensearch
 
     def report(id: str, reason: str) -> None:
-        summaries.print_users_text(f"failed {id}: {reason}", sys.stderr)
+        print_users_text(f"failed {id}: {reason}", sys.stderr)
 
-    done = opensearch.export(snapshot, opensearch.Target(url, name, keep_text, full), report)
+    with show_progress("export"):
+        done = opensearch.export(snapshot, opensearch.Target(url, name, keep_text, full), report)
     scope = "all of run" if done.full else "the changes up to run"
     print(f"{done.sent:,} documents sent, {done.deleted:,} deleted, {done.failed:,} failed: {scope} {snapshot.number}.")
     if done.failed:
@@ -127,7 +130,8 @@ def search(
     """Rank an index's documents for a phrase, and list related phrases. Needs no Java."""
     snapshot = Store(Location.of(folder)).require_current()
     warn_of_older_tokeniser(snapshot.manifest, snapshot.root, "run kpe index --rescore")
-    found = searching.search(snapshot, " ".join(query), top_k)
+    with show_progress("search", "reading the index"):
+        found = searching.search(snapshot, " ".join(query), top_k)
     if as_json:
         print(json.dumps(asdict(found), indent=2))
     else:

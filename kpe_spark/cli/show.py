@@ -3,24 +3,23 @@
 import atexit
 import gc
 import json
-import re
 import sys
+import warnings
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
-from rich.console import Console
-from rich.text import Text
 from typer import Argument, Option
 
 from kpe_spark.cli import options
 from kpe_spark.cli.flags import Extraction, Reading
+from kpe_spark.cli.progress import show_progress
+from kpe_spark.cli.shown import print_shown
 from kpe_spark.errors import InputError
+from kpe_spark.formats.inputs import codec_name
 from kpe_spark.formats.lines import MOST_BYTES
-from kpe_spark.formats.readers import read_documents
-from kpe_spark.formats.records import NOT_DECODED, Document
-from kpe_spark.results import Keyphrase
-
-_CONTROLS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
+from kpe_spark.formats.records import NOT_DECODED, TOO_LONG, Document
+from kpe_spark.methods.exemplar.method import Exemplar
+from kpe_spark.pipeline import Pipeline
 
 
 def show(
@@ -29,66 +28,78 @@ def show(
     id: Annotated[
         str | None, Option("--id", metavar="ID", help="Which of the file's documents.", show_default="the first")
     ] = None,
+    explain: Annotated[bool, Option("--explain", help="Say why each phrase scored as it did.")] = False,
+    why_not: Annotated[
+        list[str] | None, Option(metavar="PHRASE", help="Say what dropped this phrase, or where it ranked; repeatable.")
+    ] = None,
     as_json: options.Json = False,
     extraction: Extraction,
     reading: Reading,
 ) -> None:
     """Print one document's keyphrases, and its text with them highlighted. Needs no Java."""
     atexit.register(gc.freeze)  # the last collection of numba's objects would be a tenth of the time
-    document = _from_standard_input(reading.encoding) if file == "-" else _from_file(file, id, reading)
-    results, [warnings] = extraction.pipeline(reading.encoding).run([document.title or ""], [document.text or ""])
-    keyphrases = results[0]
+    with show_progress("show", "reading"):
+        document = _from_standard_input(reading.encoding) if file == "-" else _from_file(file, id, reading)
+    pipeline = extraction.pipeline("show", reading.encoding)
+    with show_progress("show", "analysing; the first run on a machine compiles, for about 20 s"):
+        results, [warned] = pipeline.run([document.title or ""], [document.text or ""])
+        rows = [asdict(found) | {"spans": [span._asdict() for span in found.spans]} for found in results[0]]
+        shown = {"id": document.id, "keyphrases": rows, "warnings": warned}
+        shown |= {"title": document.title, "text": document.text}
+        if explain or why_not:
+            _add_answers(shown, pipeline, explain, why_not or [])
     if as_json:
-        rows = [asdict(found) | {"spans": [span._asdict() for span in found.spans]} for found in keyphrases]
-        fields = {"id": document.id, "keyphrases": rows, "warnings": warnings}
-        print(json.dumps(fields | {"title": document.title, "text": document.text}, indent=2))
-        return
-    console = Console(soft_wrap=True)
-    for warning in warnings:
-        print(f"kpe: warning: {warning}", file=sys.stderr)
-    for rank, found in enumerate(keyphrases, 1):
-        console.print(Text(f"{rank:3}. {found.score:5.2f}  {_printable(found.phrase, console)} ({found.count})"))
-    for field, text in (("title", document.title), ("text", document.text)):
-        if text:
-            console.print()
-            console.print(_highlighted(_printable(text, console), field, keyphrases, console.color_system is not None))
+        print(json.dumps(shown, indent=2))
+    else:
+        print_shown(shown)
+
+
+def _add_answers(shown: dict[str, Any], pipeline: Pipeline, explain: bool, phrases: list[str]) -> None:
+    from kpe_spark.explain.case import Case
+    from kpe_spark.explain.exemplar import clusters_of
+    from kpe_spark.explain.scores import explainer
+    from kpe_spark.explain.why_not import why_not
+
+    case = Case.of(pipeline, shown["title"] or "", shown["text"] or "")
+    of_candidate = explainer(case)
+
+    def explanation(candidate: int) -> dict[str, Any]:
+        found = of_candidate(candidate)
+        return found._asdict() | {"reasons": [reason._asdict() for reason in found.reasons]}
+
+    if explain:
+        for row, candidate in zip(shown["keyphrases"], case.returned.candidate.tolist(), strict=True):
+            row["explanation"] = explanation(candidate)
+        if isinstance(pipeline.method, Exemplar):
+            shown["clusters"] = [cluster._asdict() for cluster in clusters_of(case, pipeline.method)]
+    for phrase in phrases:
+        answer = {"phrase": phrase, **why_not(case, phrase)._asdict()}
+        candidate = answer.pop("candidate")
+        answer["explanation"] = None if candidate is None else explanation(candidate)
+        shown.setdefault("why_not", []).append(answer)
 
 
 def _from_standard_input(encoding: str) -> Document:
     if sys.stdin.isatty():
         raise InputError("Name a FILE, or pipe text in.")
+    content = sys.stdin.buffer.read(MOST_BYTES + 1)
+    if content.startswith(b"%PDF-"):
+        raise InputError("Standard input is read as plain text, and this is a PDF. Name the FILE instead.")
+    if len(content) > MOST_BYTES:
+        raise InputError(f"Standard input is {TOO_LONG}.")
     try:
-        return Document("-", "-", text=sys.stdin.buffer.read(MOST_BYTES + 1).decode(encoding).removeprefix("\ufeff"))
-    except (UnicodeError, LookupError):
+        return Document("-", "-", text=content.decode(codec_name(encoding)).removeprefix("\ufeff"))
+    except UnicodeError:
         raise InputError(f"Standard input is {NOT_DECODED}.") from None
 
 
 def _from_file(path: str, id: str | None, reading: Reading) -> Document:
     inputs = reading.documents([path], None)
-    documents = (document for file in inputs.files for document in read_documents(file, inputs.columns))
-    document = next((document for document in documents if id in (None, document.id)), None)
-    if document is None:
+    documents = inputs.documents() if id is None else inputs.documents_with({id})
+    if (document := next(documents, None)) is None:
         raise InputError(f"{path} has no document" + ("." if id is None else f" with the id {id!r}."))
     if document.reason:
         raise InputError(f"{document.source}: {document.reason}.")
+    if id is None and (len(inputs.files) > 1 or next(documents, None)):
+        warnings.warn(f"This is the first of several documents, {document.id!r}. --id picks another.", stacklevel=2)
     return document
-
-
-def _printable(text: str, console: Console) -> str:
-    """Of the same length, so that spans still fit. Control characters must not reach the terminal."""
-    return _CONTROLS.sub(" ", text).encode(console.encoding, "replace").decode(console.encoding)
-
-
-def _highlighted(text: str, field: str, keyphrases: list[Keyphrase], in_colour: bool) -> Text:
-    """With no colour, in brackets. Phrases that overlap are one stretch."""
-    stretches: list[list[int]] = []
-    for _, start, end in sorted(span for found in keyphrases for span in found.spans if span.field == field):
-        if stretches and start < stretches[-1][1]:
-            stretches[-1][1] = max(stretches[-1][1], end)
-        else:
-            stretches.append([start, end])
-    shown, done = Text(), 0
-    for start, end in stretches:
-        shown.append(text[done:start]).append(text[start:end] if in_colour else f"[{text[start:end]}]", "bold cyan")
-        done = end
-    return shown.append(text[done:])

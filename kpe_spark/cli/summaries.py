@@ -1,14 +1,16 @@
 """What a command prints when it is done."""
 
+import warnings
 from collections.abc import Iterator
 from itertools import islice
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from kpe_spark.cli.terminal import is_quiet, print_users_text
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.readers import read_records
@@ -30,6 +32,8 @@ def print_extraction(folder: Location, manifest: Manifest) -> None:
     _print_counts(folder, counts, "documents", f"{counts['written']:,} written")
     if counts["warned"]:
         print(f"{counts['warned']:,} with warnings, which the column 'warnings' gives.")
+    if "terms" in counts:
+        print(f"The vocabulary has {counts['terms']:,} terms, with {counts['labels']:,} labels.")
     for row in islice(_rows(folder, "id", "keyphrases"), _ROWS_SHOWN):
         phrases = "; ".join(keyphrase["phrase"] for keyphrase in row["keyphrases"][:_PHRASES_SHOWN])
         print_users_text(f"  {row['id']}: {phrases or '(no keyphrases)'}")
@@ -93,7 +97,7 @@ def print_index_run(attempt: Attempt) -> None:
         kinds = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("new", "changed", "unchanged", "rejected"))
         print(f"{counts['read']:,} documents read: {kinds}.")
     if counts["rejected"]:
-        _print_rejects(attempt.log)
+        _print_rejects(attempt.log, counts["rejected"])
     notes = {
         "removed": "removed",
         "rescored": "rescored",
@@ -122,10 +126,12 @@ def print_search(found: "Found") -> None:
 def _print_counts(folder: Location, counts: dict[str, int], unit: str, kept: str) -> None:
     print_users_text(f"{counts['read']:,} {unit} read, {kept}, {counts['rejected']:,} rejected. Output: {folder}")
     if counts["rejected"]:
-        _print_rejects(folder)
+        _print_rejects(folder, counts["rejected"])
 
 
-def _print_rejects(folder: Location) -> None:
+def _print_rejects(folder: Location, count: int) -> None:
+    if is_quiet():
+        warnings.warn(f"{count:,} rejected, and listed in {folder / REJECTS}", stacklevel=2)
     for reject in islice(_rows(folder / REJECTS, "source", "reason"), _ROWS_SHOWN):
         print_users_text(f"  rejected {reject['source']}: {reject['reason']}")
     print_users_text(f"All rejects are listed in {folder / REJECTS}")
@@ -136,10 +142,3 @@ def _rows(folder: Location, *columns: str) -> Iterator[dict[str, Any]]:
         yield from (
             record for _, record in read_records(file, Columns(), columns.__contains__) if isinstance(record, dict)
         )
-
-
-def print_users_text(line: str, file: TextIO | None = None) -> None:
-    """Control characters in an id must not reach the terminal, and no character may fail a finished job."""
-    encoding = Console().encoding
-    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
-    print(line.encode(encoding, "backslashreplace").decode(encoding), file=file)

@@ -2,17 +2,25 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns
+from kpe_spark.formats.columns import AmbiguousColumns, ColumnError
 from kpe_spark.formats.records import NOT_DECODED, Records, Unreadable, is_unicode
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # for a table of one column, whose commas may be unquoted
 _LINES_SEARCHED = 30
+
+
+class Header(Protocol):
+    def known(self, name: str) -> bool:
+        """Whether a column of this name could be one that is read."""
+
+    def among(self, names: tuple[str, ...]) -> Iterable[str | None]:
+        """The columns that are read. Raises ColumnError where one is lacking."""
 
 
 class _Line(NamedTuple):
@@ -22,7 +30,7 @@ class _Line(NamedTuple):
     known: int
 
 
-def delimited_rows(path: str, lines: Iterator[str], columns: Columns) -> Records:
+def delimited_rows(path: str, lines: Iterator[str], columns: Header) -> Records:
     """`lines` keep their line ends, and hold a surrogate for each byte that did not decode."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_LENGTH + 1))
     head = list(islice(lines, _LINES_SEARCHED))
@@ -43,7 +51,7 @@ def delimited_rows(path: str, lines: Iterator[str], columns: Columns) -> Records
             yield source, dict.fromkeys(names) | dict(zip(names, cells, strict=False))
 
 
-def _find_header(head: list[str], columns: Columns) -> tuple[int, str, list[str]] | Unreadable:
+def _find_header(head: list[str], columns: Header) -> tuple[int, str, list[str]] | Unreadable:
     """The first line, and the delimiter, that give the most known columns."""
     if not head or "\0" in head[0]:  # UTF-16 has one in every other byte
         return Unreadable(NOT_DECODED if head else "the file is empty")

@@ -1,7 +1,7 @@
 """A job's inputs, checked before Spark starts."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from itertools import chain, islice
@@ -10,9 +10,10 @@ from typing import Any
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import repeats_others
-from kpe_spark.formats.files import InputFile, list_files
+from kpe_spark.formats.files import WHOLE_FILE_FORMATS, InputFile, list_files
 from kpe_spark.formats.pdf import NEEDS_EXTRA
 from kpe_spark.formats.readers import read_documents, read_records
+from kpe_spark.formats.records import Document
 from kpe_spark.formats.wikipedia import format_by_content
 from kpe_spark.storage import Location, PathLike
 
@@ -57,6 +58,15 @@ class Inputs:
         if not any(file.format for file in files):
             raise InputError(f"{', '.join(map(str, paths))}: no MediaWiki dump, WikiExtractor file or documents.")
         return cls(tuple(map(str, paths)), files, columns)._checked()
+
+    def documents(self) -> Iterator[Document]:
+        """In this process, one file after another."""
+        return (document for file in self.files for document in read_documents(file, self.columns))
+
+    def documents_with(self, ids: Container[str]) -> Iterator[Document]:
+        """A file that is one document is named by its id, so others need not be opened."""
+        files = tuple(file for file in self.files if file.format not in WHOLE_FILE_FORMATS or file.name in ids)
+        return (document for document in replace(self, files=files).documents() if document.id in ids)
 
     def are_counts(self) -> bool:
         """Whether most of the first lines of some files, from all over the input, are n-gram counts."""
@@ -104,9 +114,13 @@ class Inputs:
 
 
 def _encoded(files: Sequence[InputFile], encoding: str) -> tuple[InputFile, ...]:
+    name = codec_name(encoding)
+    return tuple(replace(file, encoding=name) for file in files)
+
+
+def codec_name(encoding: str) -> str:
     try:
         "".encode(encoding)  # which also refuses codecs that are not for text
-        name = codecs.lookup(encoding).name.removesuffix("-sig")
+        return codecs.lookup(encoding).name.removesuffix("-sig")
     except LookupError:
         raise SettingsError(f"There is no encoding {encoding!r}. Try utf-8, cp1252, latin-1 or utf-16.") from None
-    return tuple(replace(file, encoding=name) for file in files)

@@ -21,6 +21,7 @@ from opensearchpy import exceptions as faults
 from kpe_spark.errors import KpeError, OutputError, SettingsError
 from kpe_spark.index.rows import current_rows, deleted_ids
 from kpe_spark.index.store import Snapshot, run_number
+from kpe_spark.progress import counting
 
 USERNAME, PASSWORD, CA_FILE = "OPENSEARCH_USERNAME", "OPENSEARCH_PASSWORD", "OPENSEARCH_CA_FILE"
 FORMAT_VERSION = 1
@@ -35,6 +36,7 @@ _FIELDS = {
     "text": {"type": "text", "analyzer": "english"},
     "keyphrases": _KEYWORD | {"normalizer": "lowercase", "fields": {"text": {"type": "text", "analyzer": "english"}}},
     "keys": _KEYWORD,
+    "term_ids": _KEYWORD,
     "weights": {"type": "rank_features"},
     "columns": {"type": "object"},
     "run": {"type": "long"},
@@ -108,7 +110,12 @@ def _export(client: OpenSearch, snapshot: Snapshot, target: Target, report: Call
             "max_retries": RETRIES,
         }
         for done, item in helpers.streaming_bulk(
-            client, actions, max_chunk_bytes=8 << 20, raise_on_error=False, index=target.name, **waits
+            client,
+            counting(actions, "sending changes"),
+            max_chunk_bytes=8 << 20,
+            raise_on_error=False,
+            index=target.name,
+            **waits,
         ):
             [(operation, outcome)] = item.items()
             if done or outcome.get("result") == "not_found":
@@ -166,7 +173,7 @@ def stable_id(id: str) -> str:
 
 
 def _documents(snapshot: Snapshot, since: int, keep_text: bool, stamp: str) -> Iterator[Action]:
-    phrases = [f"keyphrases.list.element.{name}" for name in ("phrase", "key", "score")]
+    phrases = [f"keyphrases.list.element.{name}" for name in ("phrase", "key", "score", "term_id")]
     plain = ["id", "title", "warnings", "columns", "run", "model", "statistics", *(["text"] if keep_text else [])]
     for rows in current_rows(snapshot, [*plain, *phrases], since, batch_size=256):
         for row in rows.to_pylist():
@@ -174,6 +181,7 @@ def _documents(snapshot: Snapshot, since: int, keep_text: bool, stamp: str) -> I
             fields = {
                 "keyphrases": [keyphrase["phrase"] for keyphrase in found],
                 "keys": [keyphrase["key"] for keyphrase in found],
+                "term_ids": [keyphrase["term_id"] for keyphrase in found if keyphrase.get("term_id")],
                 # A rank_feature query takes a dot for the end of the field's name.
                 "weights": {item["key"].replace(".", "_"): max(item["score"], _LEAST_WEIGHT) for item in found[::-1]},
                 "columns": json.loads(row["columns"], parse_constant=lambda _: None),  # NaN is no JSON

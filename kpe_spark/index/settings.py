@@ -13,6 +13,7 @@ from kpe_spark.text.tokens import TOKENISER
 
 INDEX_COLUMNS = ("run", "model", "statistics")
 _OF_THE_INPUT = ("id_column", "title_column", "text_column", "keep_columns")
+_BY_CONTENT = ("model", "tables", "vocabulary")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Request:
                 raise SettingsError(f"--keep-columns: an index has a column '{name}' of its own. Rename yours.")
 
     def settings(self, base: Snapshot | None) -> dict[str, Any]:
-        """The user's model and tables count by content, not by path. Bundled ones are no setting."""
+        """The user's model, tables and vocabulary count by content, not by path. Bundled ones are no setting."""
         earlier = base.manifest["settings"] if base else {}
         if not self.inputs and not self.rescore:
             return dict(earlier)
@@ -42,6 +43,7 @@ class Request:
         settings = self.pipeline.settings | {
             "model": self.pipeline.settings["model"] and self.pipeline.fingerprints()["model"],
             "tables": sorted(table.fingerprint for table in self.pipeline.statistics.own),
+            "vocabulary": self.pipeline.vocabulary and self.pipeline.vocabulary.fingerprint,
             "min_count": self.min_count,
             "max_words": self.max_words,
             **{name: given[name] for name in _OF_THE_INPUT},
@@ -89,13 +91,13 @@ def _given(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _in_words(name: str, earlier: object, now: object) -> str:
     flag = f"--{name.replace('_', '-')}"
-    if name in ("model", "tables") and earlier and now:
+    if name in _BY_CONTENT and earlier and now:
         return f"{flag} has other contents"
     if isinstance(earlier, list) and isinstance(now, list) and name != "tables" and set(earlier) != set(now):
         sides = {"adds": set(now) - set(earlier), "lacks": set(earlier) - set(now)}
         return f"{flag} " + " and ".join(f"{verb} {_some(items)}" for verb, items in sides.items() if items)
     shown = ["not given" if value in (None, []) else value for value in (earlier, now)]
-    if name in ("model", "tables"):
+    if name in _BY_CONTENT:
         shown = ["given" if value else "not given" for value in (earlier, now)]
     return f"{flag} was {shown[0]} and is now {shown[1]}"
 

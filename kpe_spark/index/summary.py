@@ -1,5 +1,6 @@
 """The JSON summary that every attempt leaves for the scheduler, whether or not it publishes a run."""
 
+import json
 import os
 import re
 import time
@@ -54,7 +55,7 @@ def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attemp
             for old in list(filter(_LOG_NAME.fullmatch, (store.root / LOGS).names()))[: 1 - _LOGS_KEPT]:
                 (store.root / LOGS / old).remove()
             for file in files:
-                _replace(file, attempt.summary)
+                file.replace_bytes(as_json(attempt.summary))
             yield attempt
         except OSError as error:
             raise OutputError(f"Cannot update {store.root}: {error}") from error
@@ -70,7 +71,7 @@ def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attemp
         attempt.summary |= {"seconds": round(time.monotonic() - began, 1), "warnings": attempt.warnings}
         for file in files:
             try:
-                _replace(file, attempt.summary)
+                file.replace_bytes(as_json(attempt.summary))
             except OSError as error:  # on a full disk, no summary is better than an earlier one
                 with suppress(OSError):
                     file.filesystem.delete_file(file.path)
@@ -78,13 +79,10 @@ def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attemp
                     warnings.warn(f"Cannot write the summary {file}: {error}", stacklevel=2)
 
 
-def _replace(file: Location, summary: dict[str, Any]) -> None:
-    """So that a reader never sees half of it."""
-    draft = file.parent / f".{file.name}.{uuid.uuid4().hex[:8]}"
-    try:
-        if not file.parent.exists():
-            file.parent.make_folder()
-        draft.write_bytes(as_json(summary))
-        draft.move_to(file)
-    finally:
-        draft.remove()
+def finished_attempts(store: Store) -> Iterator[Attempt]:
+    """Those whose logs are kept, newest first."""
+    for name in filter(_LOG_NAME.fullmatch, reversed((store.root / LOGS).names())):
+        log = store.root / LOGS / name
+        with suppress(OSError, ValueError):  # a run may be removing it
+            if (summary := json.loads((log / SUMMARY).read_bytes()))["status"] != "running":
+                yield Attempt(log, summary, summary.get("warnings", []))

@@ -1,6 +1,6 @@
 """Naive Bayes and maximum entropy over discretised features, and simple weighting."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,11 +59,13 @@ class LogOdds:
             arrays |= {f"edges_{at}": bins.edges, f"weights_{at}": weights}
         return arrays
 
+    def terms(self, features: Array) -> list[Array]:
+        """What each column adds."""
+        columns = zip(self.bins, self.weights, features, strict=True)
+        return [weights[bins.of(values)] for bins, weights, values in columns]
+
     def __call__(self, features: Array) -> Array:
-        total = np.full(features.shape[1], self.bias)
-        for bins, weights, values in zip(self.bins, self.weights, features, strict=True):
-            total += weights[bins.of(values)]
-        return total
+        return sum(self.terms(features), np.full(features.shape[1], self.bias))
 
 
 def fit_classifier(classifier: str, features: Array, label: Array, scales: Sequence[Scale]) -> LogOdds:
@@ -96,10 +98,12 @@ def _maxent(binned: Array, label: Array, sizes: list[int]) -> tuple[list[Array],
 
 
 def simple_weighting(features: Array, scales: Sequence[Scale], offsets: Array) -> Array:
-    """The mean of the columns, each scaled within its document to run from 0 at its worst to 1 at its best."""
-    total = np.zeros(features.shape[1])
+    return sum(scaled_columns(features, scales, offsets), np.zeros(features.shape[1])) / len(scales)
+
+
+def scaled_columns(features: Array, scales: Sequence[Scale], offsets: Array) -> Iterator[Array]:
+    """Each runs, within a document, from 0 at its worst to 1 at its best."""
     for values, scale in zip(features.astype(np.float64), scales, strict=True):
         values = -values if scale is Scale.FALLING else values
         least, greatest = -group_maxima(-values, offsets), group_maxima(values, offsets)
-        total += np.divide(values - least, greatest - least, out=np.ones(len(values)), where=greatest > least)
-    return total / len(scales)
+        yield np.divide(values - least, greatest - least, out=np.ones(len(values)), where=greatest > least)

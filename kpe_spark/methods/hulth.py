@@ -19,8 +19,8 @@ from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.words import PREPOSITION
 
-_MAX_WORDS = 3
-_FEATURES = {"count": Scale.RISING, "df": Scale.FALLING, "first_position": Scale.FALLING, "tags": Scale.CATEGORY}
+MAX_WORDS = 3
+FEATURES = {"count": Scale.RISING, "df": Scale.FALLING, "first_position": Scale.FALLING, "tags": Scale.CATEGORY}
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,10 @@ class Hulth:
 
     @classmethod
     def of(cls, stored: StoredModel) -> "Hulth":
-        return cls(LogOdds.of(stored.arrays, list(_FEATURES.values())))
+        return cls(LogOdds.of(stored.arrays, list(FEATURES.values())))
 
     def stored(self) -> StoredModel:
-        return StoredModel({"method": "hulth", "features": list(_FEATURES)}, self.log_odds.arrays())
+        return StoredModel({"method": "hulth", "features": list(FEATURES)}, self.log_odds.arrays())
 
     def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates:
         return _ngrams(batch, stop_keys)
@@ -52,12 +52,12 @@ class HulthLearner:
         return Labelled(candidates, features(Context(batch, candidates, statistics)), label)
 
     def fit(self, features: Array, label: Array) -> Hulth:
-        return Hulth(fit_classifier(MAXENT, features.T, label, list(_FEATURES.values())))
+        return Hulth(fit_classifier(MAXENT, features.T, label, list(FEATURES.values())))
 
 
 def _ngrams(batch: Batch, stop_keys: frozenset[str]) -> Candidates:
     """Up to three words, with no stop word at either end."""
-    spans = find_spans(batch, PREPOSITION, _MAX_WORDS)
+    spans = find_spans(batch, PREPOSITION, MAX_WORDS)
     return grouped_by_key(batch, spans.first, spans.length, stop_keys)
 
 

@@ -1,5 +1,6 @@
 """From scores to each document's best candidates, in order."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -25,7 +26,7 @@ class Method(Protocol):
     def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates: ...
 
     def score(self, context: Context) -> Array:
-        """A float64 for each candidate; higher is better."""
+        """A float64 for each candidate, from zero up or else LEFT_OUT; higher is better."""
 
     def cut(self, ranked_scores: Array) -> int:
         """How many to return under `top_k="auto"`, given all of one document's scores, best first."""
@@ -38,11 +39,12 @@ class Selection(NamedTuple):
     key: Array  # of Python strings
 
 
-def select(context: Context, method: Method, top_k: int | None, min_score: float | None = None) -> Selection:
-    """The `top_k` best of each document, or with None the method's own cut. Ties are broken by key."""
+def select(
+    context: Context, scores: Array, cut: Callable[[Array], int], top_k: int | None, min_score: float | None = None
+) -> Selection:
+    """The `top_k` best of each document, or with None the method's own `cut`. Ties are broken by key."""
     candidates = context.candidates
-    scores = method.score(context).astype(np.float64, copy=False)  # an empty bincount is of integers
-    wanted, threshold = _thresholds(scores, candidates.offsets, method, top_k)
+    wanted, threshold = _thresholds(scores, candidates.offsets, cut, top_k)
     if min_score is not None:
         wanted = np.minimum(wanted, group_sums(scores >= min_score, candidates.offsets))
 
@@ -69,13 +71,13 @@ def best_expected_f1(ranked_probabilities: Array) -> int:
     return int(np.argmax(expected_hits / (np.arange(1, len(expected_hits) + 1) + expected_hits[-1]))) + 1
 
 
-def _thresholds(scores: Array, offsets: Array, method: Method, top_k: int | None) -> tuple[Array, Array]:
+def _thresholds(scores: Array, offsets: Array, cut: Callable[[Array], int], top_k: int | None) -> tuple[Array, Array]:
     """For each document, how many to return and the score of the last of them."""
     wanted, threshold = group_sums(scores > LEFT_OUT, offsets), np.zeros(len(offsets) - 1)
     if top_k is not None and top_k <= _SORTED_BY_INSERTION:
         return np.minimum(wanted, top_k), kth_greatest(scores, offsets, top_k)
     for document in np.flatnonzero(wanted):
         ranked = np.sort(scores[offsets[document] : offsets[document + 1]])[::-1][: wanted[document]]
-        wanted[document] = method.cut(ranked) if top_k is None else min(top_k, len(ranked))
+        wanted[document] = cut(ranked) if top_k is None else min(top_k, len(ranked))
         threshold[document] = ranked[wanted[document] - 1]
     return wanted, threshold

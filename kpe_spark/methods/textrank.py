@@ -29,17 +29,21 @@ class TextRank:
 
     def score(self, context: Context) -> Array:
         """The sum of the ranks of a phrase's words."""
-        batch, phrases = context.batch, context.candidates
-        terms = number_terms(batch, word_classes(batch) <= ADJECTIVE)
-        left, right = terms.of_token[:-1], terms.of_token[1:]
-        linked = (left >= 0) & (right >= 0) & (left != right) & ~batch.sentence_start[1:]
-        rank = pagerank(left[linked], right[linked], len(terms.tf))
+        phrases = context.candidates
         length = phrases.length.astype(np.int64)
-        phrase = owners(offsets_of(length))
-        return np.bincount(phrase, rank[terms.of_token[ranges(phrases.first, length)]]).round(_DECIMALS)
+        rank = token_ranks(context.batch)[ranges(phrases.first, length)]
+        return np.bincount(owners(offsets_of(length)), rank).round(_DECIMALS)
 
     def cut(self, ranked_scores: Array) -> int:
         return math.ceil(_SHARE_RETURNED * len(ranked_scores))
+
+
+def token_ranks(batch: Batch) -> Array:
+    """Zero for a token that is no noun or adjective."""
+    terms = number_terms(batch, word_classes(batch) <= ADJECTIVE)
+    left, right = terms.of_token[:-1], terms.of_token[1:]
+    linked = (left >= 0) & (right >= 0) & (left != right) & ~batch.sentence_start[1:]
+    return np.append(pagerank(left[linked], right[linked], len(terms.tf)), 0)[terms.of_token]
 
 
 def pagerank(left: Array, right: Array, vertices: int) -> Array:

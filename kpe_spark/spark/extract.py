@@ -103,7 +103,10 @@ def run_extract(
 
         settings = pipeline.settings | inputs.settings() | {"format": file_format, "keep_text": keep_text}
         settings["keep_columns"] = list(kept.names)
-        manifest = new_manifest("keyphrases", settings, counts | {"warned": warned}, **pipeline.fingerprints())
+        counts["warned"] = warned
+        if pipeline.vocabulary:
+            counts |= {"terms": len(pipeline.vocabulary), "labels": pipeline.vocabulary.label_count}
+        manifest = new_manifest("keyphrases", settings, counts, **pipeline.fingerprints())
         staging.publish(manifest)
     return manifest
 
@@ -112,7 +115,8 @@ def write_results(results: DataFrame, folder: Location, file_format: str) -> tup
     """The number of rows written, and of those with a warning."""
     seen = Observation()
     counted = results.observe(seen, F.count("*").alias("written"), F.count_if(F.size("warnings") > 0).alias("warned"))
-    counted.write.mode("append").format("json" if file_format == "jsonl" else "parquet").save(folder.uri)
+    writer = counted.write.mode("append").option("ignoreNullFields", False)  # JSON rows have every column too
+    writer.format("json" if file_format == "jsonl" else "parquet").save(folder.uri)
     for entry in folder.entries():
         if entry.base_name.endswith(".json"):  # so that *.jsonl matches the rows and not the manifest
             folder.filesystem.move(entry.path, entry.path + "l")

@@ -1,15 +1,21 @@
 """The name of what a job is doing, for Spark's UI and for the progress display."""
 
+from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
 
-_current = "starting"  # Spark keeps its copy for each thread, where the display's thread cannot read it
+from kpe_spark.progress import name_step
 
 
 def begin_step(spark: SparkSession, description: str) -> None:
-    global _current
-    _current = description
+    name_step(description)
     spark.sparkContext.setJobDescription(description)
 
 
-def current_step() -> str:
-    return _current
+def running_tasks(spark: SparkSession) -> tuple[int, int]:
+    """Of the running stages' tasks, how many are done and how many there are."""
+    try:
+        tracker = spark.sparkContext.statusTracker()
+        stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
+    except (Py4JError, OSError):  # the job itself reports a JVM that has gone
+        return 0, 0
+    return sum(stage.numCompletedTasks for stage in stages), sum(stage.numTasks for stage in stages)

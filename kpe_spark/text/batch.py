@@ -95,11 +95,17 @@ def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[s
 
 def phrase_keys(phrases: Sequence[str], stemmed: bool = False) -> list[str]:
     """The key that each phrase would have in a document."""
+    word, words, offsets = phrase_words(phrases, stemmed)
+    return join_keys(words.key.take(word), offsets)
+
+
+def phrase_words(phrases: Sequence[str], stemmed: bool = False) -> tuple[Array, Words, Array]:
+    """For each token the number of its word, the words, and for each phrase its tokens."""
     strings = Strings.of(phrases)
     classes = classify(strings.chars)
     tokens = tokenise(strings.chars, classes)
     word, words = distinct_words(tokens, classes, stemmed)
-    return join_keys(words.key.take(word), np.append(tokens.start.searchsorted(strings.start), len(word)))
+    return word, words, np.append(tokens.start.searchsorted(strings.start), len(word))
 
 
 def _offsets(starts: Array) -> Array:

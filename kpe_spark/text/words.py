@@ -60,10 +60,13 @@ def distinct_words(tokens: Strings, classes: Array, stemmed: bool = False) -> tu
     for listed_role, listed in _LISTED_ROLES:
         role[_listed(listed).holds(folded_hash)] = listed_role
 
-    keyed = folded._replace(end=np.where(role == POSSESSIVE, folded.start, folded.end))
-    key = keys_of_words(keyed, stemmed)
+    key = keys_of_words(less_possessives(folded, role), stemmed)
     key_hash, key_shift = hash_keys(key)
     return distinct.ids, Words(folded, folded_hash, key, key_hash, key_shift, traits, role)
+
+
+def less_possessives(folded: Strings, role: Array) -> Strings:
+    return folded._replace(end=np.where(role == POSSESSIVE, folded.start, folded.end))
 
 
 def is_member(hashes: Array, sorted_hashes: Array) -> Array:

@@ -8,7 +8,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -21,7 +20,6 @@ from experiments import wikipedia_tables
 from shared_data import as_table, labelled, print_row, whole_text
 
 from kpe_spark import Extractor
-from kpe_spark.arrays import Array
 from kpe_spark.documents import text_batches
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
@@ -114,14 +112,6 @@ def beside_peers() -> None:
     )
 
 
-@dataclass(frozen=True)
-class _Scored(Ranker):
-    scores: Array | None = None
-
-    def score(self, context: Context) -> Any:
-        return self.scores
-
-
 def _stages(titles: list[str], texts: list[str]) -> Iterator[str]:
     """Does the ranker's work, and names each stage as it ends."""
     ranker, model = Ranker(), Ranker().model
@@ -141,7 +131,7 @@ def _stages(titles: list[str], texts: list[str]) -> Iterator[str]:
     yield "Shortlist, and its features"
     scores[shortlist.chosen] = model.second.probabilities(second)
     yield "Second pass: rows and network"
-    Results.of(context, select(context, _Scored(scores=scores), 10)).as_arrow()
+    Results.of(context, select(context, scores, ranker.cut, 10)).as_arrow()
     yield "Selection and results"
 
 

@@ -13,8 +13,7 @@ import pytest
 from shared_data import ROOT, as_table
 
 from kpe_spark import Extractor
-from kpe_spark.cli import main
-from tests.support import ABSTRACTS, CORPUS, STORED, read_rows, write_jsonl
+from tests.support import ABSTRACTS, CORPUS, STORED, kpe, read_rows, write_jsonl
 
 PROGRAMS = Path(sys.executable).parent
 
@@ -63,6 +62,11 @@ def test_missing_or_old_java_gets_one_line(tmp_path, java, message):
         (["extract", CORPUS, "--top-k", "many"], 2, "top-k must be"),
         (["extract", CORPUS, "--method", "magic"], 2, "no method 'magic'"),
         (["extract", CORPUS, "--tables", CORPUS], 1, "has no _manifest.json"),
+        (["extract", CORPUS, "--vocabulary", "missing.ttl"], 1, "does not exist"),
+        (["extract", CORPUS, "--topk", "5"], 2, "--top-k). See kpe extract --help."),
+        (["extract", CORPUS, "--format", "xls"], 2, "'--format'"),
+        (["extract"], 2, "Missing argument"),
+        (["extrakt"], 2, "Did you mean 'extract'"),
         (["train", CORPUS, "--method", "tfidf"], 2, "can be trained"),
         (["train", CORPUS, "--style", "short"], 2, "no style 'short'"),
         (["extract", CORPUS, "--encoding", "hex"], 2, "no encoding 'hex'"),
@@ -74,10 +78,8 @@ def test_missing_or_old_java_gets_one_line(tmp_path, java, message):
     ],
 )
 def test_errors_are_one_line(tmp_path, capsys, arguments, code, message):
-    with pytest.raises(SystemExit) as stopped:
-        main([*map(str, arguments), "-o", str(tmp_path / "out")])
-    [line] = capsys.readouterr().err.splitlines()
-    assert stopped.value.code == code and line.startswith("kpe: ") and message in line
+    [line] = kpe(capsys, *arguments, "-o", tmp_path / "out", code=code).err.splitlines()
+    assert line.startswith("kpe: ") and message in line
 
 
 def test_count_files_to_a_trained_model_to_keyphrases(tmp_path):

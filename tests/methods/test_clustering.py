@@ -26,9 +26,9 @@ def stars():
 
 
 def test_each_algorithm_finds_plain_clusters():
-    assert clustering.hierarchical(stars(), 3).tolist() == [0, 4, 8]
-    assert (clustering.spectral(stars(), 3, 0) // 4).tolist() == [0, 1, 2]
-    exemplars, converged = clustering.affinity_propagation(stars(), "median", 0)
+    assert clustering.hierarchical(stars(), 3).exemplars.tolist() == [0, 4, 8]
+    assert (clustering.spectral(stars(), 3, 0).exemplars // 4).tolist() == [0, 1, 2]
+    exemplars, _, converged = clustering.affinity_propagation(stars(), "median", 0)
     assert (exemplars.tolist(), converged) == ([0, 4, 8], True)
 
 
@@ -38,7 +38,7 @@ def test_hierarchical_exemplars_are_the_medoids_of_scipys_clusters(seed):
     label = cut_tree(linkage(1 - squareform(affinity), "average"), 12).ravel()
     members = (np.flatnonzero(label == cluster) for cluster in range(12))
     medoids = [found[affinity[np.ix_(found, found)].sum(axis=1).argmax()] for found in members]
-    assert clustering.hierarchical(affinity, 12).tolist() == sorted(medoids)
+    assert clustering.hierarchical(affinity, 12).exemplars.tolist() == sorted(medoids)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -69,7 +69,7 @@ def test_k_means_never_seeds_two_equal_points(seed):
 def test_affinity_propagation_equals_scikit_learns(seed, preference):
     affinity = random_affinity(seed)
     value = getattr(np, preference)(squareform(affinity))
-    exemplars, converged = clustering.affinity_propagation(affinity, preference, 0)
+    exemplars, _, converged = clustering.affinity_propagation(affinity, preference, 0)
     theirs, label = affinity_propagation(affinity, preference=value, damping=0.9, convergence_iter=100, max_iter=1000)
     # The same clusters; in one of two points, either may be the exemplar.
     assert converged and sorted(label[exemplars]) == sorted(label[theirs])
@@ -88,4 +88,4 @@ def test_there_are_no_fewer_clusters_than_components():
 def test_spectral_takes_affinities_near_the_least_float():
     affinity = stars() * (stars() > 0.5)
     affinity[8:, 8:] *= 1e-320
-    assert (clustering.spectral(affinity, 3, 0) // 4).tolist() == [0, 1, 2]
+    assert (clustering.spectral(affinity, 3, 0).exemplars // 4).tolist() == [0, 1, 2]

@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -9,15 +8,8 @@ from kpe_spark.methods.selection import select
 from tests.support import PAPER, candidate_keys, context_of
 
 
-@dataclass
-class Given:
-    scores: np.ndarray
-
-    def score(self, context):
-        return self.scores
-
-    def cut(self, ranked_scores):
-        return int(np.sum(ranked_scores == ranked_scores[0]))
+def those_tied_for_best(ranked_scores):
+    return int(np.sum(ranked_scores == ranked_scores[0]))
 
 
 @pytest.mark.parametrize("top_k", [1, 10, 64, 65, 1000, None])
@@ -29,7 +21,7 @@ def test_equals_a_sort_by_score_and_key(top_k, levels):
     expected = [sorted(scored[start:end]) for start, end in pairwise(context.candidates.offsets)]
     expected = [ranked[:top_k] if top_k else [p for p in ranked if p[0] == ranked[0][0]] for ranked in expected]
 
-    selection = select(context, Given(scores), top_k)
+    selection = select(context, scores, those_tied_for_best, top_k)
     found = list(zip((-selection.score).tolist(), selection.key, strict=True))
     assert [found[start:end] for start, end in pairwise(selection.offsets)] == expected
 

@@ -8,7 +8,7 @@ import numpy as np
 from kpe_spark.arrays import Array, best_of_each, owners
 from kpe_spark.features.context import Context
 
-_LEAST = 1e-4  # keeps logarithms of probabilities in the range that models have seen
+LEAST = 1e-4  # keeps logarithms of probabilities in the range that models have seen
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Shortlist:
     def of(cls, context: Context, probability: Array, length: Length) -> "Shortlist":
         offsets = context.candidates.offsets
         chosen, offsets = best_of_each(probability, offsets, length.most, length.floor, length.fewest)
-        return cls(context, offsets, chosen, np.clip(probability[chosen], _LEAST, 1 - _LEAST).astype(np.float32))
+        return cls(context, offsets, chosen, np.clip(probability[chosen], LEAST, 1 - LEAST).astype(np.float32))
 
     def __len__(self) -> int:
         return len(self.chosen)

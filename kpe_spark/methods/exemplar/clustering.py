@@ -4,7 +4,7 @@ Points come in order of salience. A tie for exemplar, as in every cluster of two
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,16 @@ from kpe_spark.methods.exemplar.affinity_propagation import propagate
 from kpe_spark.methods.exemplar.k_means import TOLERANCE, k_means
 
 PREFERENCES: dict[str, Callable[[Array], Any]] = {"max": np.max, "mean": np.mean, "median": np.median, "min": np.min}
+
+
+class Clusters(NamedTuple):
+    exemplars: Array
+    label: Array  # for each point, its cluster
+    converged: bool = True
+
+    @classmethod
+    def each_alone(cls, points: int, converged: bool = True) -> "Clusters":
+        return cls(np.arange(points), np.arange(points), converged)
 
 
 # SciPy is imported late because it takes a while, and other methods never need it.
@@ -25,7 +35,7 @@ def at_least_components(affinity: Array, clusters: int) -> int:
     return max(clusters, int(connected_components(affinity > 0, directed=False)[0]))
 
 
-def hierarchical(affinity: Array, clusters: int) -> Array:
+def hierarchical(affinity: Array, clusters: int) -> Clusters:
     """Average linkage. An exemplar has the greatest affinity with the rest of its cluster."""
     from scipy.cluster.hierarchy import linkage
 
@@ -35,12 +45,13 @@ def hierarchical(affinity: Array, clusters: int) -> Array:
     label = np.arange(n + len(merges))
     for step in reversed(range(len(merges))):
         label[merges[step]] = label[n + step]
-    return _medoids(affinity, label[:n])
+    return Clusters(_medoids(affinity, label[:n]), label[:n])
 
 
-def spectral(affinity: Array, clusters: int, seed: int) -> Array:
+def spectral(affinity: Array, clusters: int, seed: int) -> Clusters:
     """Ng, Jordan and Weiss's method, by SVD. An exemplar is the point nearest to its cluster's centroid."""
-    return _best_in_each(*k_means(spectral_embedding(affinity, clusters), clusters, seed))
+    label, distance = k_means(spectral_embedding(affinity, clusters), clusters, seed)
+    return Clusters(_best_in_each(label, distance), label)
 
 
 def spectral_embedding(affinity: Array, dimensions: int) -> Array:
@@ -54,21 +65,21 @@ def spectral_embedding(affinity: Array, dimensions: int) -> Array:
     return vectors[:, :dimensions] / np.maximum(lengths, TOLERANCE)
 
 
-def affinity_propagation(affinity: Array, preference: str, seed: int) -> tuple[Array, bool]:
-    """The exemplars, and whether the messages converged. If not, the last iteration's stand."""
+def affinity_propagation(affinity: Array, preference: str, seed: int) -> Clusters:
+    """If the messages do not converge, the last iteration's exemplars stand."""
     n = len(affinity)
     between = affinity[np.triu_indices(n, 1)]
     if between.min() == between.max():  # nothing tells the points apart
-        return np.arange(n), True
+        return Clusters.each_alone(n)
     similarity = affinity + np.eye(n) * PREFERENCES[preference](between)
     # Equal similarities would make the messages swing.
     similarity += 1e-9 * between.max() * np.random.default_rng(seed).standard_normal((n, n))
     centres, settled = propagate(similarity)
     if not len(centres):
-        return np.arange(n), False
+        return Clusters.each_alone(n, converged=False)
     label = similarity[:, centres].argmax(axis=1)
     label[centres] = np.arange(len(centres))
-    return _medoids(affinity, label), settled
+    return Clusters(_medoids(affinity, label), label, settled)
 
 
 def _medoids(affinity: Array, label: Array) -> Array:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -14,6 +14,7 @@ from kpe_spark.candidates.terms import number_terms
 from kpe_spark.features.context import Context
 from kpe_spark.methods.exemplar import affinity, clustering
 from kpe_spark.methods.exemplar import settings as choices
+from kpe_spark.methods.exemplar.clustering import Clusters
 from kpe_spark.methods.exemplar.settings import Settings
 from kpe_spark.methods.selection import LEFT_OUT
 from kpe_spark.tables.wikipedia import WIKIPEDIA, FrequentWords, Wikipedia, WikipediaFolder, bundled_frequent_words
@@ -26,6 +27,15 @@ NOT_CONVERGED = "affinity propagation did not converge"
 
 # Of the order of results, which the paper leaves open. Chosen on train and dev.
 _COMMONEST_RATE, _HEAD_START = 10_000, 10
+
+
+class Judgement(NamedTuple):
+    """Of each noun group of a batch."""
+
+    scores: Array
+    chosen: Array  # it holds, or is, an exemplar
+    allowed: Array  # by the filter of frequent words
+    clusters: dict[int, tuple[Array, Clusters]]  # by document: which of its terms or groups each point is
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,9 @@ class Exemplar:
         return noun_groups(batch, stop_keys, self.trimmed)
 
     def score(self, context: Context) -> Array:
+        return self.judge(context).scores
+
+    def judge(self, context: Context) -> Judgement:
         batch, groups, settings = context.batch, context.candidates, self.settings
         frequent_words = self.own_frequent_words or bundled_frequent_words()
         terms = number_terms(batch, batch.role == CONTENT)
@@ -66,13 +79,14 @@ class Exemplar:
         allowed = (excess == 1) | (settings.frequent_words != choices.FILTER)
 
         chosen = np.full(len(groups), settings.clustering == choices.NO_CLUSTERING)
+        clusters = {}
         with _blas().limit(limits=1):  # threads would change the last digits, and through them the clusters
             for document in np.unique(groups.document[~chosen]).tolist():
                 start, end = terms.offsets[document : document + 2]
                 tokens, own = (slice(*at[document : document + 2]) for at in (batch.token_offsets, groups.offsets))
                 is_word = ~np.isin(batch.role[tokens], (NOT_A_WORD, POSSESSIVE))
                 offsets = member_offsets[own.start : own.stop + 1]
-                chosen[own], warnings = self._choose(
+                chosen[own], clusters[document], warnings = self._choose(
                     _Document(
                         np.maximum(terms.of_token[tokens][is_word] - start, -1),
                         terms.key_hash[start:end],
@@ -86,13 +100,14 @@ class Exemplar:
 
         # Where no group meets both conditions, the next best stand, so that a text with a noun has a result.
         grade = 2 * chosen + allowed
-        return np.where(grade == group_maxima(grade, groups.offsets), scores, LEFT_OUT)
+        scores = np.where(grade == group_maxima(grade, groups.offsets), scores, LEFT_OUT)
+        return Judgement(scores, chosen, allowed, clusters)
 
     def cut(self, ranked_scores: Array) -> int:
         return len(ranked_scores)
 
-    def _choose(self, document: "_Document") -> tuple[Array, list[str]]:
-        """Whether each noun group holds, or is, an exemplar; and any warnings."""
+    def _choose(self, document: "_Document") -> tuple[Array, tuple[Array, Clusters], list[str]]:
+        """Whether each noun group holds, or is, an exemplar; the points and their clusters; and any warnings."""
         terms, capped = _most_salient(document.salience)
         point = np.full(len(document.salience) + 1, -1)  # the last is for words that are no terms
         point[terms] = np.arange(len(terms))
@@ -100,17 +115,17 @@ class Exemplar:
         chosen = np.zeros(len(document.group_score), np.bool_)
 
         if self.settings.cluster_units == choices.TERMS:
-            exemplars, converged = self._exemplars(related)
-            chosen[document.member_of[np.isin(point[document.member], exemplars)]] = True
+            points, found = terms, self._clusters(related)
+            chosen[document.member_of[np.isin(point[document.member], found.exemplars)]] = True
         else:
             groups, groups_capped = _most_salient(document.group_score)
             row = np.full(len(chosen), -1)
             row[groups] = np.arange(len(groups))
             membership = np.zeros((len(groups) + 1, len(terms) + 1))
             membership[row[document.member_of], point[document.member]] = 1
-            exemplars, converged = self._exemplars(affinity.of_groups(related, membership[:-1, :-1]))
-            chosen[groups[exemplars]], capped = True, capped or groups_capped
-        return chosen, [CAPPED] * capped + [NOT_CONVERGED] * (not converged)
+            points, found = groups, self._clusters(affinity.of_groups(related, membership[:-1, :-1]))
+            chosen[groups[found.exemplars]], capped = True, capped or groups_capped
+        return chosen, (points, found), [CAPPED] * capped + [NOT_CONVERGED] * (not found.converged)
 
     def _affinity(self, term_of_word: Array, key_hash: Array) -> Array:
         settings, matrices = self.settings, []
@@ -120,17 +135,19 @@ class Exemplar:
             matrices.append(affinity.by_wikipedia(self.wikipedia, settings.measure, key_hash, settings.sigma))
         return np.mean(matrices, axis=0)
 
-    def _exemplars(self, related: Array) -> tuple[Array, bool]:
+    def _clusters(self, related: Array) -> Clusters:
         settings = self.settings
         if not related.any():
-            return np.arange(len(related)), True
+            return Clusters.each_alone(len(related))
         if settings.clustering == choices.AFFINITY_PROPAGATION:
             return clustering.affinity_propagation(related, settings.preference, settings.seed)
         wanted = max(round(settings.cluster_share * len(related)), 1)
         clusters = clustering.at_least_components(related, wanted)
         if settings.clustering == choices.SPECTRAL:
-            return clustering.spectral(related, clusters, settings.seed)[:wanted], True
-        return clustering.hierarchical(related, clusters)[:wanted], True
+            found = clustering.spectral(related, clusters, settings.seed)
+        else:
+            found = clustering.hierarchical(related, clusters)
+        return found._replace(exemplars=found.exemplars[:wanted])
 
 
 @dataclass(frozen=True)

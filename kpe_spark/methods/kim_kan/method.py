@@ -63,12 +63,15 @@ class KimKan:
     def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> RuleCandidates:
         return select_candidates(batch, self.recipe.rules, stop_keys)
 
-    def score(self, context: Context) -> Array:
+    def evidence(self, context: Context) -> Evidence:
         candidates = cast(RuleCandidates, context.candidates)
-        evidence = Evidence(context.batch, candidates, context.statistics, self.section_weights)
+        return Evidence(context.batch, candidates, context.statistics, self.section_weights)
+
+    def score(self, context: Context) -> Array:
+        evidence = self.evidence(context)
         features = feature_matrix(evidence, self.recipe.features)
         if self.log_odds is None:
-            return simple_weighting(features, self.recipe.scales, candidates.offsets)
+            return simple_weighting(features, self.recipe.scales, context.candidates.offsets)
         # Bins make many scores equal. KEA then prefers the greater TF*IDF.
         tie_break = np.log(features[0] if self.recipe.features[0] == "F1a" else evidence.tf, dtype=np.float64)
         return 1 / (1 + np.exp(-self.log_odds(features) - _TIE_BREAK * tie_break))

@@ -52,7 +52,7 @@ def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics) -
     for _, titles, texts in text_batches(table):
         batch = analyse(titles, texts)
         context = Context(batch, ranker.candidates(batch, frozenset()), statistics)
-        for found in Results.of(context, select(context, ranker, max(CUTS))).as_arrow():
+        for found in Results.of(context, select(context, ranker.score(context), ranker.cut, max(CUTS))).as_arrow():
             phrases.append(found.values.field("phrase").to_pylist())
     result = evaluate({str(row.id): found for row, found in zip(documents, phrases, strict=True)}, documents)
     return {str(cut): round(result.f1(cut), 2) for cut in CUTS}

@@ -1,4 +1,6 @@
-"""Plurals that Porter's rules do not bring to their singular's stem."""
+"""Plurals that Porter's rules do not bring to their singular's stem, and regular ones without those rules."""
+
+import re
 
 import numpy as np
 
@@ -33,6 +35,19 @@ MOST_LETTERS_ADDED = 1
 
 _A, _LETTERS = ord("a"), 26
 _WORD_START, _RULE = _LETTERS, _LETTERS + 1
+
+
+_REGULAR = [
+    (re.compile(rf"{ending}(?=[ \0])"), replacement)
+    for ending, replacement in ((r"s(?<=\w[^\Ws]s)", ""), (r"e(?<=\w[sxzhoi]e)", ""), (r"y(?<=\w\wy)", "i"))
+]
+
+
+def without_number(joined: str) -> str:
+    """Words that each end in a space or a zero, in a form that a regular plural shares with its singular alone."""
+    for ending, replacement in _REGULAR:
+        joined = ending.sub(replacement, joined)
+    return joined
 
 
 def _trie() -> tuple[Array, Array]:

@@ -1,0 +1,69 @@
+"""The commands that read results, with no Spark."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from kpe_spark.cli import options, summaries
+from kpe_spark.cli.flags import Reading
+from kpe_spark.cli.progress import show_progress
+from kpe_spark.cli.terminal import print_users_text
+
+
+def evaluate(
+    predictions: Annotated[str, Argument(metavar="PREDICTIONS", help="An output of extract, or any such rows.")],
+    gold: Annotated[list[str], Option(metavar="INPUT", help="Documents with a keyphrases column; repeatable.")],
+    reading: Reading,
+    as_json: options.Json = False,
+) -> None:
+    """Score keyphrases against gold phrases: precision, recall and F1. Needs no Java."""
+    from kpe_spark.evaluation import evaluate_files
+
+    with show_progress("evaluate"):
+        result = evaluate_files(predictions, reading.labelled(gold, None))
+    if as_json:
+        print(json.dumps(asdict(result), indent=2))
+    else:
+        summaries.print_evaluation(result)
+
+
+def report(
+    results: Annotated[str, Argument(metavar="RESULTS", help="An output of extract or export, or an index.")],
+    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="The page to write.", show_default=False)],
+    *,
+    documents: Annotated[
+        list[str] | None,
+        Option(metavar="INPUT", help="The documents, for their text; repeatable.", show_default="the text kept"),
+    ] = None,
+    gold: Annotated[
+        list[str] | None,
+        Option(
+            metavar="INPUT",
+            help="Documents with a keyphrases column; repeatable.",
+            show_default="--documents, if they have one",
+        ),
+    ] = None,
+    id_column: options.IdColumn = None,
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the documents' files.", show_default="that of the run")
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier report.")] = False,
+) -> None:
+    """Write one offline HTML page about a run or an index. Needs no Java."""
+    from kpe_spark.report.contents import gather
+    from kpe_spark.report.page import checked_target, write_page
+    from kpe_spark.report.source import Source
+
+    with show_progress("report"):
+        source = Source.of(results)
+        target = checked_target(output, overwrite, source.folder, documents or [])
+        given = {"id_column": id_column, "title_column": title_column, "text_column": text_column, "encoding": encoding}
+        reading = Reading(**{name: value for name in given if (value := given[name] or source.settings.get(name))})
+        texts = reading.documents(documents, target) if documents else None
+        contents = gather(source, texts, reading.labelled(gold, target) if gold else None)
+        write_page(contents, target)
+    print_users_text(f"{source.documents:,} documents, of which {len(contents.sample):,} are shown. Report: {target}")

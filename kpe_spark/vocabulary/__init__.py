@@ -1,0 +1,1 @@
+"""Controlled vocabularies: reading one, and keeping only its terms."""

@@ -1,0 +1,132 @@
+"""The terms of a vocabulary file: a list, a table, or SKOS."""
+
+import posixpath
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from kpe_spark.errors import InputError
+from kpe_spark.formats.columns import ColumnError, plain_name
+from kpe_spark.formats.delimited import delimited_rows
+from kpe_spark.formats.files import READ_ERRORS, InputFile
+from kpe_spark.formats.inputs import codec_name
+from kpe_spark.formats.lines import text_lines
+from kpe_spark.formats.records import NOT_DECODED, Unreadable, is_unicode
+from kpe_spark.storage import Location, PathLike
+from kpe_spark.vocabulary import skos
+from kpe_spark.vocabulary.term import Term
+
+_LISTS, _TABLES = ("", ".txt", ".lst", ".list"), (".csv", ".tsv")
+_WITH_URI = re.compile(r"<(\S+)>\t([^\t]+)")  # a line of Annif's subject files
+
+# In order of preference, for a table that has several.
+_ID_NAMES = "id termid conceptid uri concepturi iri identifier code notation categoryid".split()
+_LABEL_NAMES = (
+    "preflabel preferredlabel preferredterm preferredname preferred label term name descriptor heading subject "
+    "concept category categoryname keyword keyphrase phrase title"
+).split()
+_OTHERS = re.compile(r"((alt|hidden|other|entry).*(label|term|name)|alt(ernative)?|synonym|variant|acronym)s?\d*")
+_MORE_OTHERS = ("alias", "aliases", "abbreviation", "abbreviations", "usedfor", "usefor", "uf")
+_BETWEEN_LABELS = re.compile(r"[|;\r\n]")
+
+
+def read_terms(path: PathLike, encoding: str = "utf-8") -> Iterator[Term]:
+    location = Location.of(path)
+    try:
+        if location.is_folder() or not location.exists():
+            raise InputError(f"The vocabulary {location} {'is a folder' if location.exists() else 'does not exist'}.")
+        file = InputFile(location, location.name, 0, encoding=codec_name(encoding))
+        suffix = posixpath.splitext(file.name.lower().removesuffix(file.compression or ""))[1]
+        if suffix in skos.SYNTAXES:
+            yield from skos.read_skos(file, suffix)
+        elif suffix in _LISTS + _TABLES:
+            lines = text_lines(file)
+            head = list(islice(lines, 1))
+            is_table = suffix in _TABLES and not any(map(_WITH_URI.match, head))
+            yield from (_tabulated if is_table else _listed)(str(location), chain(head, lines))
+        else:
+            kinds = f"a list (.txt), a table (.csv, .tsv) or SKOS ({', '.join(skos.SYNTAXES)})"
+            raise InputError(f"The vocabulary {location} must be {kinds}.")
+    except READ_ERRORS as error:
+        cause = NOT_DECODED if isinstance(error, UnicodeError) else error
+        raise InputError(f"Cannot read the vocabulary {location}: {cause}.") from error
+
+
+def _listed(path: str, lines: Iterator[str]) -> Iterator[Term]:
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if "\0" in line or not is_unicode(line):
+            raise InputError(f"The vocabulary {path}, line {number}: {NOT_DECODED}.")
+        if found := _WITH_URI.match(line):
+            yield Term(found[1], found[2])
+        elif "\t" in line:
+            raise InputError(f"The vocabulary {path} has a tab in line {number}. Name a table .tsv, with a header.")
+        elif line and not line.startswith("# "):
+            yield Term(line, line)
+
+
+class _Header:
+    """As `Columns` is for documents."""
+
+    def known(self, name: str) -> bool:
+        return _plain(name) in (*_ID_NAMES, *_LABEL_NAMES) or _has_others(name)
+
+    def among(self, names: tuple[str, ...]) -> Iterable[str | None]:
+        found = _columns(names)
+        return found.id, found.label, *found.others
+
+
+class _Columns(NamedTuple):
+    id: str | None
+    label: str
+    others: tuple[str, ...]
+
+
+def _plain(name: str) -> str:
+    """So that "skos:prefLabel@en" and Annif's "label_en" are known."""
+    return plain_name(re.sub(r"^skos:|[@_ (]+en\)?$", "", name, flags=re.IGNORECASE))
+
+
+def _has_others(name: str) -> bool:
+    return bool(_OTHERS.fullmatch(_plain(name))) or _plain(name).rstrip("0123456789") in _MORE_OTHERS
+
+
+@cache
+def _columns(names: tuple[str, ...]) -> _Columns:
+    def first_of(usual: list[str]) -> str | None:
+        return next((name for wanted in usual for name in names if _plain(name) == wanted), None)
+
+    if not (label := first_of(_LABEL_NAMES)):
+        raise ColumnError(f"no column 'label' among {list(names[:20])}; give it a header such as id,label,synonyms")
+    return _Columns(first_of(_ID_NAMES), label, tuple(filter(_has_others, names)))
+
+
+def _tabulated(path: str, lines: Iterator[str]) -> Iterator[Term]:
+    """Rows with one id are one term, whose preferred label is the first."""
+    rows: dict[str, tuple[list[str], list[str]]] = {}
+    for source, row in delimited_rows(path, lines, _Header()):
+        if isinstance(row, Unreadable):
+            raise InputError(f"The vocabulary {source}: {row.reason}.")
+        columns = _columns(tuple(row))
+        id, label = ((row[name] or "").strip() for name in (columns.id or columns.label, columns.label))
+        if not id or not (label or id in rows):
+            raise InputError(f"The vocabulary {source}: the cell '{columns.id if label else columns.label}' is empty.")
+        labels, cells = rows.setdefault(id, ([], []))
+        labels.append(label)
+        cells.extend(filter(None, map(row.get, columns.others)))
+
+    between = _BETWEEN_LABELS
+    if _has_lists_with_commas(rows.values()):
+        warnings.warn(f"{path}: commas are taken to stand between labels. Put | there to be sure.", stacklevel=2)
+        between = re.compile(",")
+    for id, ((label, *labels), cells) in rows.items():
+        others = chain(labels, *map(between.split, cells))
+        yield Term(id, label, tuple(filter(None, map(str.strip, others))))
+
+
+def _has_lists_with_commas(rows: Iterable[tuple[list[str], list[str]]]) -> bool:
+    """Not where the table has another separator, or labels such as "Arthritis, Rheumatoid"."""
+    labels, cells = (" ".join(chain.from_iterable(row[side] for row in rows)) for side in (0, 1))
+    return "," in cells and "," not in labels and not _BETWEEN_LABELS.search(cells)

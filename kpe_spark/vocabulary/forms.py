@@ -1,0 +1,32 @@
+"""The forms in which a label and a text are compared, from the strictest to the loosest."""
+
+import re
+from collections.abc import Iterator
+
+from kpe_spark.text.english.plurals import without_number
+from kpe_spark.text.keys import keys_of_words
+from kpe_spark.text.strings import Strings
+from kpe_spark.text.words import Words, less_possessives
+
+SPELLING, ANY_NUMBER, STEMS = FORMS = range(3)
+IN_CAPITALS = 0x5DEECE66D  # added to the hash of an acronym
+
+_QUALIFIER = re.compile(r"\s+\([^()]*\)$")
+_INVERTED = re.compile(r"([^,]+), ([^,]+)")
+
+
+def word_forms(words: Words) -> tuple[Strings, Strings, Strings]:
+    """For each of FORMS. All ignore letter case, hyphens and possessives."""
+    spelling = keys_of_words(less_possessives(words.folded, words.role), stemmed=True)
+    return spelling, Strings.split(without_number(spelling.joined())), words.key
+
+
+def in_running_text(label: str) -> Iterator[str]:
+    """How a text would write "Tools > Saws", "Mercury (Planet)", "Arthritis, Rheumatoid" or "Health & safety"."""
+    plain = _QUALIFIER.sub("", label.rpartition(" > ")[2])
+    if plain != label:
+        yield plain
+    if inverted := _INVERTED.fullmatch(plain):
+        yield f"{inverted[2]} {inverted[1]}"
+    if " & " in plain:
+        yield plain.replace(" & ", " and ")
