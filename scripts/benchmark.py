@@ -2,7 +2,7 @@
 
 import argparse
 
-from speed import jobs, one_core
+from speed import jobs, one_core, vocabulary
 
 from kpe_spark import Extractor
 
@@ -16,6 +16,7 @@ PARTS = {
         jobs.counting,
         jobs.scaling,
         jobs.awkward_input,
+        vocabulary.large_vocabulary,
     )
 }
 

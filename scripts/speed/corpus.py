@@ -1,7 +1,7 @@
 """Corpora of any size, made from the real documents. They are kept in out/."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -38,17 +38,26 @@ def documents() -> Iterator[dict[str, str | None]]:
             yield {"id": f"{copy}-{number}", "title": title, "text": text}
 
 
+def made(name: str, make: Callable[[Path], object]) -> Path:
+    """A folder that `make` fills the first time."""
+    if not (FOLDER / name).exists():
+        draft = FOLDER / f"draft-{name}"
+        draft.mkdir(parents=True, exist_ok=True)
+        make(draft)
+        draft.rename(FOLDER / name)
+    return FOLDER / name
+
+
 def corpus(megabytes: int) -> Path:
     """A folder of Parquet with just over that much text."""
-    folder = FOLDER / f"{megabytes}-mb"
-    if not folder.exists():
-        draft, source = folder.with_suffix(".draft"), documents()
-        draft.mkdir(parents=True, exist_ok=True)
+
+    def make(folder: Path) -> None:
+        source = documents()
         for start in range(0, megabytes * 10**6, _FILE_BYTES):
             rows, room = [], min(_FILE_BYTES, megabytes * 10**6 - start)
             while room > 0:
                 rows.append(row := next(source))
                 room -= len(f"{row['title'] or ''}{row['text']}".encode())
-            pq.write_table(pa.Table.from_pylist(rows), draft / f"{start:012}.parquet", row_group_size=1000)
-        draft.rename(folder)
-    return folder
+            pq.write_table(pa.Table.from_pylist(rows), folder / f"{start:012}.parquet", row_group_size=1000)
+
+    return made(f"{megabytes}-mb", make)

@@ -21,11 +21,11 @@ from timed_jobs import CORES, Usage, timed, timed_job
 from kpe_spark import Extractor
 from kpe_spark.manifest import new_manifest, write_manifest
 from kpe_spark.storage import Location
-from speed.corpus import FOLDER, corpus, documents
+from speed.corpus import corpus, documents, made
 from speed.one_core import pinned
 
 LARGE, PEER_SAMPLE, NGRAM_SAMPLE = (1000, 3000), 100, 30  # MB
-_HEADINGS = ("Seconds", "Cores busy", "Shuffled", "Peak memory", "A worker's own")
+HEADINGS = ("Seconds", "Cores busy", "Shuffled", "Peak memory", "A worker's own")
 
 
 def ours(job: str, source: Path, *flags: object) -> Usage:
@@ -70,7 +70,7 @@ def extraction() -> None:
         runs["`extract`", size] = ours("extract", corpus(size))
         rates += [_one_core_rate(file) for file in islice(files, 2)]
     runs["yake-rust in `mapInArrow`", PEER_SAMPLE] = peer = theirs("yake", corpus(PEER_SAMPLE))
-    print_row("Job", "Text", "MB/s", *_HEADINGS, header=True)
+    print_row("Job", "Text", "MB/s", *HEADINGS, header=True)
     for (name, size), usage in runs.items():
         print_row(name, f"{size:,} MB", f"{size / usage.seconds:.2f}", *cells(usage))
     print(f"\nOne core: {np.mean(rates):.2f} MB/s, the mean of {np.round(rates, 1)}.")
@@ -83,18 +83,9 @@ def extraction() -> None:
 def counting() -> None:
     source = corpus(NGRAM_SAMPLE)
     runs = {"`build-idf`": ours("build-idf", source), "Spark ML": theirs("ngrams", source)}
-    print_row("N-grams of 1 to 5 words", "Text", *_HEADINGS, header=True)
+    print_row("N-grams of 1 to 5 words", "Text", *HEADINGS, header=True)
     for name, usage in runs.items():
         print_row(name, f"{NGRAM_SAMPLE} MB", *cells(usage))
-
-
-def _made(name: str, make: Callable[[Path], object]) -> Path:
-    if not (FOLDER / name).exists():
-        draft = FOLDER / f"draft-{name}"
-        draft.mkdir(parents=True, exist_ok=True)
-        make(draft)
-        draft.rename(FOLDER / name)
-    return FOLDER / name
 
 
 def _first_lines(source: Path, lines: int) -> Path:
@@ -102,12 +93,12 @@ def _first_lines(source: Path, lines: int) -> Path:
         with gzip.open(source) as whole:
             (folder / source.stem).write_bytes(b"".join(islice(whole, lines)))
 
-    return _made(f"{lines}-of-{source.stem}", make)
+    return made(f"{lines}-of-{source.stem}", make)
 
 
 def scaling() -> None:
     titles, abstracts = data_path("titles/dblp-titles.txt.gz"), labelled_path("acm.train")
-    print_row("Job", "Input", *_HEADINGS, header=True)
+    print_row("Job", "Input", *HEADINGS, header=True)
     for job in ("build-idf", "index", "build-wikipedia"):
         for size in (10, 100):
             print_row(f"`{job}`", f"{size} MB", *cells(ours(job, corpus(size))))
@@ -156,15 +147,13 @@ def _with_wikipedia(megabytes: int) -> Usage:
 
 def awkward_input() -> None:
     trials: dict[str, Callable[[], Usage]] = {
-        "One gzip file of 50,000 documents": lambda: ours("extract", _made("gzip", _one_gzip_file)),
-        "100,000 files of up to 2,000 characters": lambda: ours("extract", _made("files", _small_files)),
-        "4 books among 35,822 abstracts": lambda: ours("extract", _made("books", _books_among_abstracts)),
-        "100 MB, with 50 million n-grams": lambda: ours(
-            "extract", corpus(100), "--tables", _made("table", _huge_table)
-        ),
+        "One gzip file of 50,000 documents": lambda: ours("extract", made("gzip", _one_gzip_file)),
+        "100,000 files of up to 2,000 characters": lambda: ours("extract", made("files", _small_files)),
+        "4 books among 35,822 abstracts": lambda: ours("extract", made("books", _books_among_abstracts)),
+        "100 MB, with 50 million n-grams": lambda: ours("extract", corpus(100), "--tables", made("table", _huge_table)),
         "2 MB, by `exemplar` with Wikipedia tables": lambda: _with_wikipedia(2),
         "20 MB, by `exemplar` with Wikipedia tables": lambda: _with_wikipedia(20),
     }
-    print_row("`extract` on", *_HEADINGS, header=True)
+    print_row("`extract` on", *HEADINGS, header=True)
     for name, trial in trials.items():
         print_row(name, *cells(trial()))

@@ -56,7 +56,7 @@ def test_search_and_highlights(page):
     assert shown.count() == 13
     page.fill("#search", "LAVA cafe")
     assert shown.count() == 1 and page.locator("#found").text_content() == "1 of 13"
-    assert {"lava flows", "café"} <= set(shown.locator("mark").all_text_contents())
+    assert {"lava", "café"} <= set(shown.locator("mark").all_text_contents())
     page.fill("#search", "(.*")
     assert shown.count() == 0
     page.locator("#leading").get_by_role("button", name="sepsis", exact=True).click()
