@@ -1,13 +1,9 @@
 """The decorators that compile loops with numba, and keep the machine code between runs."""
 
 import gc
-import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,21 +11,11 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
+from kpe_spark.installed import source_digest
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_COMPILED_SOURCES = (
-    "arrays.py",
-    "compiled.py",
-    "lanes.py",
-    "lookup.py",
-    "text",
-    "candidates",
-    "tables",
-    "features",
-    "methods",
-    "vocabulary",
-)
-
+_COMPILED_SOURCES = "arrays.py compiled.py lanes.py lookup.py text candidates tables features methods".split()
 
 # No fastmath: reordered arithmetic would let a score depend on its place in a batch.
 # No runtime: kernels allocate nothing, and counting references to arrays would cost more than most helpers do.
@@ -82,25 +68,7 @@ class _QuickCompilation(event.Listener):
 event.register("numba:compile", _QuickCompilation())
 
 
-@cache
-def source_digest() -> str:
-    """Of the code that decides a result."""
-    digest = hashlib.sha256()
-    for name in _COMPILED_SOURCES:
-        for source in _sources(files("kpe_spark") / name):
-            digest.update(source)
-    return digest.hexdigest()[:16]
-
-
 def _cache_folder() -> str:
     """A folder for each state of the source: numba alone misses a change to a callee or constant in another file."""
     root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(root, "kpe-spark", source_digest())
-
-
-def _sources(entry: Traversable) -> Iterator[bytes]:
-    if entry.is_dir():
-        for child in sorted(entry.iterdir(), key=lambda child: child.name):
-            yield from _sources(child)
-    elif entry.name.endswith(".py"):
-        yield entry.read_bytes()
+    return os.path.join(root, "kpe-spark", source_digest(*_COMPILED_SOURCES))

@@ -4,7 +4,8 @@ Matching does not use our tokeniser or keys, so that figures compare with publis
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -13,12 +14,13 @@ import numpy as np
 from nltk.stem import PorterStemmer
 
 from kpe_spark.arrays import Array
+from kpe_spark.documents import Document
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.readers import read_records
-from kpe_spark.formats.records import Document, Unreadable
+from kpe_spark.formats.records import Unreadable
 from kpe_spark.progress import counting
 from kpe_spark.storage import PathLike
 
@@ -43,7 +45,7 @@ class Evaluation:
 def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document]) -> Evaluation:
     tallies: dict[str, list[list[tuple[int, int, int]]]] = {"all": [], "present": []}
     gold_ids = []
-    for document in counting(gold, "scoring documents"):
+    for document in counting(first_of_each_id(gold), "scoring documents"):
         if document.reason or document.id is None:
             raise InputError(f"Cannot use the gold document at {document.source}: {document.reason}.")
         gold_ids.append(document.id)
@@ -57,6 +59,19 @@ def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document])
         len(predictions.keys() - gold_ids),
         {name: _averages(np.array(found, float), skip_empty=name == "present") for name, found in tallies.items()},
     )
+
+
+def first_of_each_id(documents: Iterable[Document]) -> Iterator[Document]:
+    """As in `extract`, whose prediction for an id is of the first document with it."""
+    seen, repeats = set(), 0
+    for document in documents:
+        if document.reason or document.id not in seen:
+            seen.add(None if document.reason else document.id)
+            yield document
+        else:
+            repeats += 1
+    if repeats:
+        warnings.warn(f"Gold documents that repeat an earlier id are left out: {repeats:,}.", stacklevel=2)
 
 
 def evaluate_files(predictions: PathLike, gold: Inputs) -> Evaluation:

@@ -108,7 +108,8 @@ def prefetch(_: Any, matrix: Any, row: Any) -> Any:
             as_data,
         )
 
-    return types.void(matrix, types.intp), emit
+    fits = _is_matrix(matrix, types.float32, types.int8, types.int16)
+    return (types.void(matrix, types.intp), emit) if fits else None
 
 
 @intrinsic

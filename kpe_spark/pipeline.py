@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from kpe_spark import bundled
 from kpe_spark.arrays import Array
-from kpe_spark.documents import string_column, text_batches
+from kpe_spark.arrow_text import string_column, text_batches
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
 from kpe_spark.formats.records import NULL_TEXT

@@ -1,5 +1,6 @@
 """Keyphrases as Python objects and as Arrow rows."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -16,7 +17,7 @@ from kpe_spark.text.keys import all_as_shown
 from kpe_spark.text.sentences import PLAIN
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.tagger import JJ
-from kpe_spark.vocabulary.matching import Terms
+from kpe_spark.vocabulary.matching import TermCandidates
 
 
 class Span(NamedTuple):
@@ -35,6 +36,11 @@ class Keyphrase:
     count: int
     spans: list[Span]
     term_id: str | None = None  # with a vocabulary
+
+
+def without_controls(text: str) -> str:
+    """Of the same length, so that spans still fit."""
+    return re.sub(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 def highlighted(text: str, field: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:
@@ -90,7 +96,7 @@ class Results:
         in_text = (written.start >= batch.fields.start[title + 1]).view(np.int8)
         origin = batch.fields.start[title + in_text]
         spans = in_text, written.start - origin, written.end - origin
-        if isinstance(candidates, Terms):
+        if isinstance(candidates, TermCandidates):
             vocabulary, term = candidates.vocabulary, candidates.term[selection.candidate]
             return cls(selection, vocabulary.labels.take(term), offsets, spans, vocabulary.ids.take(term))
         shown = all_as_shown(written.take(_usual_spellings(written, offsets, _votes(batch, first, last))))

@@ -3,11 +3,13 @@
 import os
 import posixpath
 import uuid
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pyarrow import fs
 
 from kpe_spark.errors import InputError
@@ -94,6 +96,16 @@ class Location:
 
     def parquet_bytes(self) -> int:
         return sum(info.size for info in self.parquet_files())
+
+    def parquet_batches(self, columns: Sequence[str], size: int = 65_536) -> Iterator[pa.RecordBatch]:
+        """Of a folder that we wrote."""
+        for file in (self.at(entry.path) for entry in self.parquet_files()):
+            try:
+                with file.open() as stream:
+                    for rows in pq.ParquetFile(stream).iter_batches(size, columns=columns):
+                        yield rows.select(columns)
+            except (OSError, pa.ArrowException, KeyError) as error:
+                raise InputError(f"{file} is damaged, or cannot be read: {error}") from error
 
     def make_folder(self) -> None:
         self.filesystem.create_dir(self.path)

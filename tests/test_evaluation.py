@@ -6,10 +6,10 @@ import pytest
 from shared_data import DATA, as_table, labelled, labelled_path
 
 from kpe_spark import Extractor, InputError
+from kpe_spark.documents import Document
 from kpe_spark.evaluation import evaluate, evaluate_files
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Document
 from tests.support import needs_corpora, write_jsonl
 
 GOLD = [
@@ -55,3 +55,8 @@ def test_agrees_with_the_reference_scorer(tmp_path, name):
     ours = evaluate_files(predictions, Inputs.find([labelled_path(name)], Columns(content="labelled")))
     figures = [*(ours.f1(cut) for cut in (5, 10, 15, "all")), *ours.scores["present"]["pooled"]["all"].values()]
     assert [round(figure, 1) for figure in figures] == list(reference.values())
+
+
+def test_of_gold_documents_with_one_id_the_first_stands():
+    with pytest.warns(match="repeat an earlier id are left out: 1"):
+        assert evaluate(PREDICTIONS, [*GOLD, GOLD[2]._replace(id="a")]) == evaluate(PREDICTIONS, GOLD)

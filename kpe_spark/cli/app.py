@@ -11,8 +11,8 @@ from kpe_spark.cli import batch_commands as batch
 from kpe_spark.cli import index_commands as indexing
 from kpe_spark.cli import result_commands as results
 from kpe_spark.cli.config import read_config
-from kpe_spark.cli.groups import with_flag_groups
 from kpe_spark.cli.show import show
+from kpe_spark.cli.signatures import with_flag_groups
 from kpe_spark.cli.terminal import quietly
 
 EXAMPLES: dict[Callable[..., None], str] = {

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.cli import options, summaries
-from kpe_spark.cli.flags import Extraction, Job, Reading
+from kpe_spark.cli.flag_groups import Extraction, Job, Reading
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.methods.catalogue import TRAINABLE, to_train

@@ -38,7 +38,12 @@ def _dashed(key: str) -> str:
 
 
 def _keyed(table: dict[str, Any]) -> dict[str, Any]:
-    return {"input" if _dashed(key) == "inputs" else _dashed(key): value for key, value in table.items()}
+    keyed = {}
+    for key, value in table.items():
+        if (name := "input" if _dashed(key) == "inputs" else _dashed(key)) in keyed:
+            raise SettingsError(f"In --config, {name} is given twice.")
+        keyed[name] = value
+    return keyed
 
 
 def _flags(command: Any) -> dict[str, Any]:
@@ -59,6 +64,8 @@ def _require_known(path: str, kind: str, given: dict[str, Any], known: dict[str,
 
 def _as_typed(flag: Any, value: Any) -> str | list[str]:
     """So that it is checked just as on the command line."""
+    if isinstance(value, bool) and not getattr(flag, "is_flag", False):
+        raise SettingsError(f"In --config, {flag.get_error_hint()} takes a value, not true or false.")
     items = [str(item) for item in (value if isinstance(value, list) else [value])]
     if flag.multiple or flag.nargs != 1:
         return items

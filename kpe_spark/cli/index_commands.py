@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.cli import options, summaries
-from kpe_spark.cli.flags import Cluster, Extraction, Job, Reading
+from kpe_spark.cli.flag_groups import Cluster, Extraction, Job, Reading
 from kpe_spark.cli.progress import show_progress
 from kpe_spark.cli.terminal import print_users_text
 from kpe_spark.errors import KpeError, NoDocuments, OutputError, SettingsError

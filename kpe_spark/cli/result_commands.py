@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from kpe_spark.cli import options, summaries
-from kpe_spark.cli.flags import Reading
+from kpe_spark.cli.flag_groups import Reading
 from kpe_spark.cli.progress import show_progress
 from kpe_spark.cli.terminal import print_users_text
 

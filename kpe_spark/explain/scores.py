@@ -14,6 +14,7 @@ from kpe_spark.methods.kim_kan.method import KimKan
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.textrank import TextRank
 from kpe_spark.methods.tfidf import Tfidf
+from kpe_spark.vocabulary.matching import BORROWED
 
 _EXPLAINERS: dict[type, Callable[[Case, Any], linear.Explainer]] = {
     Ranker: ranker_explainer,
@@ -23,7 +24,7 @@ _EXPLAINERS: dict[type, Callable[[Case, Any], linear.Explainer]] = {
     TextRank: linear.textrank_explainer,
     Exemplar: exemplar_explainer,
 }
-_BORROWED = "the method gave it no score, so it has half that of its weakest word's best phrase"
+_BORROWED = f"the method gave it no score, so it has {BORROWED:.0%} of that of its weakest word's best phrase"
 
 
 def explainer(case: Case) -> linear.Explainer:

@@ -12,7 +12,7 @@ from kpe_spark.explain.dropped import ONLY_METADATA, Rule, dropping_rule, unusab
 from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.methods.selection import LEFT_OUT
 from kpe_spark.text.batch import analyse, phrase_keys, phrase_words
-from kpe_spark.vocabulary.matching import Terms, find_mentions, mentions_among
+from kpe_spark.vocabulary.matching import TermCandidates, find_mentions, mentions_among
 from kpe_spark.vocabulary.table import Vocabulary
 
 _MOST_OCCURRENCES = 100
@@ -60,7 +60,7 @@ def _term(case: Case, vocabulary: Vocabulary, phrase: str, key: str, occurrences
     named = mentions_among(vocabulary, asked, *whole, span_hashes(asked, *whole)[0]).term
     if not len(named):
         return Rule("vocabulary", "It is no label of the vocabulary.")
-    if len(offered := np.flatnonzero(cast(Terms, case.offered.candidates).term == named[0])):
+    if len(offered := np.flatnonzero(cast(TermCandidates, case.offered.candidates).term == named[0])):
         return int(offered[0])
     mentions = find_mentions(vocabulary, case.batch)
     own = mentions.take(mentions.term == named[0])

@@ -104,6 +104,9 @@ def list_files(inputs: Sequence[PathLike], output: Location | None = None, any_n
                 found = _matching(root, output)
             else:
                 found = _in_folder(root.resolved(), output) if root.is_folder() else [_named_file(root, any_name)]
+        except UnicodeDecodeError as error:
+            name = error.object.decode(errors="backslashreplace")
+            raise InputError(f"The name of {name} is not valid UTF-8. Rename that file.") from None
         except OSError as error:
             raise InputError(f"Cannot list {root}: {error}") from error
         for file in found:

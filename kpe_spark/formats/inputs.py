@@ -7,13 +7,13 @@ from importlib.util import find_spec
 from itertools import chain, islice
 from typing import Any
 
+from kpe_spark.documents import Document
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import repeats_others
 from kpe_spark.formats.files import WHOLE_FILE_FORMATS, InputFile, list_files
 from kpe_spark.formats.pdf import NEEDS_EXTRA
 from kpe_spark.formats.readers import read_documents, read_records
-from kpe_spark.formats.records import Document
 from kpe_spark.formats.wikipedia import format_by_content
 from kpe_spark.storage import Location, PathLike
 

@@ -36,7 +36,7 @@ def row_group_ranges(file: InputFile, text_bytes: int) -> list[InputFile]:
 def parquet_rows(file: InputFile, wanted: Callable[[str], bool]) -> Records:
     """The footer counts the rows, so each row that damage hides is a reject of its own."""
     with file.location.open() as stream:
-        parquet = pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+        parquet = pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True)
         names, footer, path = parquet.schema_arrow.names, parquet.metadata, str(file.location)
         groups = file.row_groups or range(footer.num_row_groups)
         number = sum(footer.row_group(group).num_rows for group in range(groups.start))

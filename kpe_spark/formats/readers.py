@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from kpe_spark.documents import Document
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.delimited import delimited_rows
 from kpe_spark.formats.files import FORMATS, READ_ERRORS, WHOLE_FILE_FORMATS, InputFile
@@ -9,7 +10,7 @@ from kpe_spark.formats.json_records import json_lines, json_records
 from kpe_spark.formats.lines import MOST_BYTES, decode, numbered_lines, text_lines
 from kpe_spark.formats.parquet import parquet_rows
 from kpe_spark.formats.pdf import read_pdf
-from kpe_spark.formats.records import NOT_DECODED, Content, Document, Records, Unreadable, to_document
+from kpe_spark.formats.records import NOT_DECODED, Content, Records, Unreadable, to_document
 from kpe_spark.formats.web_pages import read_page
 from kpe_spark.formats.wikipedia import EXTRACTED, extracted_pages
 from kpe_spark.formats.xml_papers import read_paper

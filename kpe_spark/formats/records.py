@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
+from kpe_spark.documents import Document
 from kpe_spark.formats.columns import ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import NOT_A_COUNT, is_count
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
@@ -25,21 +26,6 @@ class Content(NamedTuple):
 
     title: str | None
     text: str
-
-
-class Document(NamedTuple):
-    source: str  # the file, and the place in it
-    id: str | None = None
-    title: str | None = None
-    text: str | None = None
-    keyphrases: list[list[str]] | None = None  # the accepted forms of each
-    stemmed: bool = False
-    reason: str | None = None  # why it is rejected
-    kept: tuple[Any, ...] = ()  # the values of `Columns.kept`
-
-    @property
-    def length(self) -> int:
-        return len(self.title or "") + len(self.text or "")
 
 
 class Unreadable(NamedTuple):
@@ -85,9 +71,9 @@ def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Co
         if document.length > MAX_DOCUMENT_LENGTH:
             raise _Reject(TOO_LONG)
         if columns.kept:
-            document = document._replace(kept=tuple(_kept(record, name) for name in columns.kept))
+            document = document._replace(kept=tuple(_cell(record, name) for name in columns.kept))
         if names.labels:
-            stemmed = str(record.get("stemmed")).lower() == "true"
+            stemmed = str(_cell(record, "stemmed")).lower() == "true"
             document = document._replace(keyphrases=_labels(record[names.labels]), stemmed=stemmed)
     except (_Reject, ColumnError) as reject:
         return Document(source, id, reason=str(reject))
@@ -116,7 +102,7 @@ def _string(value: Any, what: str) -> str | None:
     return value
 
 
-def _kept(record: Mapping[str, Any], name: str) -> Any:
+def _cell(record: Mapping[str, Any], name: str) -> Any:
     own = named_like(tuple(record), name)
     value = None if own is None else record[own]
     return _string(value, name) if isinstance(value, str) else value

@@ -14,9 +14,9 @@ from kpe_spark.index.store import Store
 from kpe_spark.index.summary import finished_attempts
 from kpe_spark.report import phrases
 from kpe_spark.report.gold import Gold, Scores
+from kpe_spark.report.lots import lots
 from kpe_spark.report.problems import Group, Problems, rejects_in
 from kpe_spark.report.sample import DOCUMENTS_SHOWN, NO_TEXT, Row, Shown, shown_documents
-from kpe_spark.report.sampling import lots
 from kpe_spark.report.source import Source
 from kpe_spark.results import RESULT_SCHEMA
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kpe_spark.documents import Document
 from kpe_spark.errors import InputError
-from kpe_spark.evaluation import Answer, answer_of, gold_answers, matches, measures, tally
+from kpe_spark.evaluation import Answer, answer_of, first_of_each_id, gold_answers, matches, measures, tally
 from kpe_spark.formats.files import WHOLE_FILE_FORMATS
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Document
 from kpe_spark.progress import counting
-from kpe_spark.report.sampling import lot
+from kpe_spark.report.lots import lot
 
 MOST_DOCUMENTS, LONGEST_CURVE = 2000, 30
 _MISSES_SHOWN = 10
@@ -73,17 +73,20 @@ class Gold:
         labelled = 0
 
         def usable() -> Iterator[Document]:
-            nonlocal labelled
             for document in counting(inputs.documents(), "reading gold labels"):
                 if strict and document.reason:
                     raise InputError(f"Cannot use the gold document at {document.source}: {document.reason}.")
                 if strict or document.keyphrases:
-                    labelled += 1
                     yield document
 
-        sample = heapq.nsmallest(MOST_DOCUMENTS, usable(), key=lambda document: lot(str(document.id)))
-        # In reverse, so that the first with an id stands.
-        return cls({str(each.id): Labels.of(each) for each in counting(sample[::-1], "stemming")}, labelled)
+        def counted() -> Iterator[Document]:
+            nonlocal labelled
+            for document in first_of_each_id(usable()):
+                labelled += 1
+                yield document
+
+        sample = heapq.nsmallest(MOST_DOCUMENTS, counted(), key=lambda document: lot(str(document.id)))
+        return cls({str(each.id): Labels.of(each) for each in counting(sample, "stemming")}, labelled)
 
     def marks(self, id: str, phrases: Sequence[str]) -> Marks:
         labels = self.labels[id]

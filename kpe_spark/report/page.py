@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 import warnings
 from collections.abc import Sequence
 from importlib.resources import files
@@ -13,11 +12,11 @@ from markupsafe import Markup
 from kpe_spark.errors import OutputError
 from kpe_spark.report import phrases, sample
 from kpe_spark.report.contents import Contents
+from kpe_spark.results import without_controls
 from kpe_spark.storage import Location, PathLike
 
 _OPENING = b"<!doctype html>\n<!-- kpe report -->\n"
 _LONGEST_VALUE = 300
-_CONTROLS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def checked_target(path: PathLike, overwrite: bool, results: Location, documents: Sequence[PathLike]) -> Location:
@@ -54,7 +53,7 @@ def write_page(contents: Contents, target: Location) -> None:
     limits = {"contenders": phrases.CONTENDERS, "phrases_shown": sample.PHRASES_SHOWN}
     page = environment.get_template("page.html").render(vars(contents), style=style, script=script, **limits)
     try:
-        target.replace_bytes(_OPENING + _CONTROLS.sub(" ", page).encode(errors="replace"))
+        target.replace_bytes(_OPENING + without_controls(page).encode(errors="replace"))
     except OSError as error:
         raise OutputError(f"Cannot write {target}: {error}") from error
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from kpe_spark.output import REJECTS
-from kpe_spark.report.source import parquet_batches
 from kpe_spark.storage import Location
 
 REASONS_SHOWN, EXAMPLES = 20, 3
@@ -51,7 +50,7 @@ class Problems:
 
 def rejects_in(folder: Location) -> list[Group]:
     problems = Problems()
-    for rows in parquet_batches(folder / REJECTS, ["source", "reason"]):
+    for rows in (folder / REJECTS).parquet_batches(["source", "reason"]):
         for source, reason in zip(rows["source"].to_pylist(), rows["reason"].to_pylist(), strict=True):
             problems.add(source, reason)
     return problems.groups()

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
@@ -57,22 +56,13 @@ class Source:
 
     def _stored(self, columns: Sequence[str], size: int) -> Iterator[pa.RecordBatch]:
         if self.settings.get("format") != "jsonl":
-            yield from parquet_batches(self.folder, columns, size)
+            yield from self.folder.parquet_batches(columns, size)
             return
         schema = pa.schema(map(ROW_SCHEMA.field, columns))
         for entry in (entry for entry in self.folder.entries() if entry.extension == "jsonl"):
             records = _records(InputFile(self.folder.at(entry.path), entry.base_name, entry.size))
             while some := list(islice(records, size)):
                 yield pa.RecordBatch.from_pylist(some, schema)
-
-
-def parquet_batches(folder: Location, columns: Sequence[str], size: int = 8192) -> Iterator[pa.RecordBatch]:
-    for entry in folder.parquet_files():
-        try:
-            with folder.at(entry.path).open() as stream:
-                yield from pq.ParquetFile(stream).iter_batches(size, columns=columns)
-        except (OSError, pa.ArrowException) as error:
-            raise InputError(f"Cannot read {folder.at(entry.path)}: {error}") from error
 
 
 def _records(file: InputFile) -> Iterator[dict[str, Any]]:

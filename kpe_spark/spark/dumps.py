@@ -9,10 +9,11 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from kpe_spark.documents import Document
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import InputFile
-from kpe_spark.formats.records import DOCUMENT_SCHEMA, Document, to_document
+from kpe_spark.formats.records import DOCUMENT_SCHEMA, to_document
 from kpe_spark.formats.wikipedia import END_OF_DUMP, END_OF_PAGE, parse_page
 from kpe_spark.spark.frames import literal_uri, map_batches, stored
 from kpe_spark.spark.session import cause_of

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
 
-from kpe_spark.compiled import source_digest
 from kpe_spark.errors import KpeError
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.installed import source_digest
 from kpe_spark.storage import Location
 
 _PACKAGES = ("numpy", "numba", "pandas", "pyarrow", "scipy", "threadpoolctl")
@@ -66,9 +66,9 @@ def _probe(
             yield f"{executor} lacks {', '.join(lacking)} in its Python, {sys.executable}. {_SHIP}"
             return
         try:
-            from kpe_spark import compiled, storage
+            from kpe_spark import installed, storage
 
-            same = compiled.source_digest() == digest
+            same = installed.source_digest() == digest
         except (ImportError, AttributeError) as error:
             yield f"{executor} cannot load kpe_spark: {error}. {_SHIP}"
             return

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, Observation, SparkSession
-from pyspark.sql import functions as F
+from pyspark.sql import DataFrame, SparkSession
 
 from kpe_spark.errors import KpeError
 from kpe_spark.formats.inputs import Inputs
@@ -17,10 +16,10 @@ from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.kept_columns import KeptColumns
 from kpe_spark.spark.parts import Part, move_results, read_results, settle_rejects, write_part
+from kpe_spark.spark.result_files import write_results
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import for_each_task
 from kpe_spark.spark.steps import begin_step
-from kpe_spark.storage import Location
 
 _TEXT = (pa.field("title", pa.string()), pa.field("text", pa.string()))
 _OUTCOME = (*RESULT_SCHEMA, pa.field("source", pa.string()), pa.field("reason", pa.string()))
@@ -109,17 +108,3 @@ def run_extract(
         manifest = new_manifest("keyphrases", settings, counts, **pipeline.fingerprints())
         staging.publish(manifest)
     return manifest
-
-
-def write_results(results: DataFrame, folder: Location, file_format: str) -> tuple[int, int]:
-    """The number of rows written, and of those with a warning."""
-    seen = Observation()
-    counted = results.observe(seen, F.count("*").alias("written"), F.count_if(F.size("warnings") > 0).alias("warned"))
-    writer = counted.write.mode("append").option("ignoreNullFields", False)  # JSON rows have every column too
-    writer.format("json" if file_format == "jsonl" else "parquet").save(folder.uri)
-    for entry in folder.entries():
-        if entry.base_name.endswith(".json"):  # so that *.jsonl matches the rows and not the manifest
-            folder.filesystem.move(entry.path, entry.path + "l")
-        elif entry.base_name.endswith(".json.crc"):
-            folder.filesystem.delete_file(entry.path)
-    return seen.get["written"], seen.get["warned"]

@@ -31,7 +31,7 @@ def literal_uri(location: Location) -> str:
 
 def read_folders(spark: SparkSession, folders: Sequence[Location], schema: pa.Schema | StructType) -> DataFrame:
     """Parquet that we wrote. Whatever the session's settings, a damaged or lost file fails the job."""
-    fields = schema if isinstance(schema, StructType) else from_arrow_schema(schema)
+    fields = schema if isinstance(schema, StructType) else from_arrow_schema(schema, prefer_timestamp_ntz=True)
     if not folders:
         return spark.range(0).select(*(F.lit(None).cast(field.dataType).alias(field.name) for field in fields))
     reader = spark.read.schema(fields).options(ignoreCorruptFiles=False, ignoreMissingFiles=False)

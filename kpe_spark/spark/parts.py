@@ -5,6 +5,7 @@ Each attempt of a task has files of its own, and only those that Spark reports a
 
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -54,11 +55,14 @@ def settle_rejects(
 ) -> tuple[dict[str, int], DataFrame | None]:
     """Writes the rejects. Gives the counts, and the places of any results that are void because their ids repeat."""
     if sum(part.read for part in parts) <= IDS_ON_THE_DRIVER:
-        paths = [part.ledger.path for part in parts]
-        rows = pq.read_table(paths, columns=["id", "reason"], filesystem=folder.filesystem)
+        # With a partitioning, a folder such as source=arxiv above the output would be taken for a column.
+        read = partial(
+            pq.read_table, [part.ledger.path for part in parts], filesystem=folder.filesystem, partitioning=None
+        )
+        rows = read(columns=["id", "reason"])
         ids = rows["id"].filter(rows["reason"].is_null()).cast(pa.large_string())
         if pc.count_distinct(ids).as_py() == len(ids):
-            rejects = pq.read_table(paths, filters=pc.field("reason").is_valid(), filesystem=folder.filesystem)
+            rejects = read(filters=pc.field("reason").is_valid())
             return write_few_rejects(rejects, len(rows), folder, max_rate), None
     ledger = reject_repeated_ids(read_folders(spark, [part.ledger for part in parts], _LEDGER))
     counts = write_rejects(ledger, folder, max_rate)
@@ -75,10 +79,13 @@ def read_results(spark: SparkSession, parts: Sequence[Part], schema: pa.Schema, 
 
 
 def move_results(parts: Sequence[Part], folder: Location) -> tuple[int, int]:
-    """The number of rows moved, and of those with a warning."""
+    """The number of rows that the moved files hold, and of those with a warning."""
+    rows = 0
     for number, part in enumerate(part for part in parts if part.written):
-        part.results.move_to(folder / f"part-{number:05}.parquet")
-    return sum(part.written for part in parts), sum(part.warned for part in parts)
+        part.results.move_to(moved := folder / f"part-{number:05}.parquet")
+        with moved.open() as file:
+            rows += pq.read_metadata(file).num_rows
+    return rows, sum(part.warned for part in parts)
 
 
 def _writer(file: Location, schema: pa.Schema) -> pq.ParquetWriter:

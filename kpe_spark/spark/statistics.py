@@ -6,8 +6,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Observation, SparkSession
 from pyspark.sql import functions as F
 
+from kpe_spark.arrow_text import text_batches
 from kpe_spark.candidates.ngrams import NGRAM_SCHEMA, count_ngrams, key_listed_ngrams
-from kpe_spark.documents import text_batches
 from kpe_spark.formats.count_files import summed_counts
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.manifest import Manifest, new_manifest

@@ -9,17 +9,17 @@ from pyspark.sql import DataFrame, Observation, SparkSession
 from pyspark.sql import functions as F
 
 from kpe_spark.arrays import Array
-from kpe_spark.documents import text_batches
+from kpe_spark.arrow_text import text_batches
+from kpe_spark.documents import Document
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.records import Document
+from kpe_spark.held_out import train_and_compare
 from kpe_spark.manifest import Manifest, new_manifest
 from kpe_spark.methods.catalogue import ToTrain
 from kpe_spark.methods.hulth import HulthLearner
 from kpe_spark.methods.kim_kan.method import KimKanLearner, section_weights, tally_sections
 from kpe_spark.methods.kim_kan.recipes import Recipe
 from kpe_spark.methods.model_files import MODEL_FILE, StoredModel
-from kpe_spark.methods.ranker.held_out import train_and_compare
 from kpe_spark.methods.ranker.model import RankerModel
 from kpe_spark.methods.training import Learner, gold_keys, make_examples, require_both_classes
 from kpe_spark.output import Output

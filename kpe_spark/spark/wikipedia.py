@@ -15,8 +15,8 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Observation, SparkSession, Window
 from pyspark.sql import functions as F
 
+from kpe_spark.arrow_text import text_batches
 from kpe_spark.candidates.terms import COUNT_BITS, TERM_COUNT_SCHEMA, count_terms, term_occurrences
-from kpe_spark.documents import text_batches
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.wikipedia import DUMP
 from kpe_spark.manifest import Manifest, fingerprint, new_manifest

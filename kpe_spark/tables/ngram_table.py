@@ -1,13 +1,12 @@
 """Tables from `build-idf` and `build-titles`, loaded for look-up."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from kpe_spark import bundled
 from kpe_spark.errors import InputError
@@ -41,15 +40,8 @@ class NgramTable:
         return cls(manifest["kind"], df, *numbers, fingerprint(df.hashes, df.counts, repr(numbers).encode()))
 
 
-def parquet_batches(folder: Location, columns: Sequence[str], size: int = 65_536) -> Iterator[pa.RecordBatch]:
-    for entry in folder.parquet_files():
-        with folder.at(entry.path).open() as file:
-            for rows in pq.ParquetFile(file).iter_batches(size, columns=columns):
-                yield rows.select(columns)
-
-
 def load_table(folder: Location, manifest: Manifest | None = None) -> NgramTable:
-    return table_of_rows(parquet_batches(folder, ["ngram", "df"]), manifest or read_manifest(folder, KINDS), folder)
+    return table_of_rows(folder.parquet_batches(["ngram", "df"]), manifest or read_manifest(folder, KINDS), folder)
 
 
 def table_of_rows(batches: Iterable[pa.RecordBatch], manifest: Manifest, stored_in: object) -> NgramTable:

@@ -17,7 +17,6 @@ from kpe_spark.lookup import Lookup
 from kpe_spark.manifest import Manifest, fingerprint
 from kpe_spark.storage import Location
 from kpe_spark.tables import relatedness
-from kpe_spark.tables.ngram_table import parquet_batches
 from kpe_spark.tables.postings import Postings
 from kpe_spark.text.keys import hash_texts
 
@@ -154,7 +153,7 @@ class WikipediaFolder:
         offsets = offsets_of(np.minimum(pages, self.manifest["settings"]["max_concepts"] or total_pages))
         page, count = _on_disk(offsets[-1]), _on_disk(offsets[-1])
         end = 0
-        for rows in parquet_batches(self.location / TERMS, ["concepts", "counts"], _LISTS_IN_BATCH):
+        for rows in (self.location / TERMS).parquet_batches(["concepts", "counts"], _LISTS_IN_BATCH):
             concepts, counts = (column.flatten().to_numpy() for column in rows.columns)
             if not 0 <= concepts.min() <= concepts.max() < total_pages:  # the kernel checks no bounds
                 raise ValueError("a concept is no page")
@@ -171,7 +170,7 @@ class WikipediaFolder:
         """Terms come as their hashes."""
         is_term = [name in ("term", "other") for name in names]
         parts = [[np.empty(0, np.uint64 if term else np.float64)] for term in is_term]
-        for rows in parquet_batches(self.location / table, names):
+        for rows in (self.location / table).parquet_batches(names):
             for part, column, term in zip(parts, rows.columns, is_term, strict=True):
                 part.append(hash_texts(column.to_pylist()) if term else column.to_numpy())
         found, expected = sum(map(len, parts[0])), self.manifest["counts"][table]

@@ -17,7 +17,7 @@ from kpe_spark.formats.lines import text_lines
 from kpe_spark.formats.records import NOT_DECODED, Unreadable, is_unicode
 from kpe_spark.storage import Location, PathLike
 from kpe_spark.vocabulary import skos
-from kpe_spark.vocabulary.term import Term
+from kpe_spark.vocabulary.term import Term, tidy
 
 _LISTS, _TABLES = ("", ".txt", ".lst", ".list"), (".csv", ".tsv")
 _WITH_URI = re.compile(r"<(\S+)>\t([^\t]+)")  # a line of Annif's subject files
@@ -56,15 +56,18 @@ def read_terms(path: PathLike, encoding: str = "utf-8") -> Iterator[Term]:
 
 
 def _listed(path: str, lines: Iterator[str]) -> Iterator[Term]:
+    """Lines with one id are one term, whose preferred label is the first."""
+    labels: dict[str, list[str]] = {}
     for number, line in enumerate(map(str.strip, lines), 1):
         if "\0" in line or not is_unicode(line):
             raise InputError(f"The vocabulary {path}, line {number}: {NOT_DECODED}.")
         if found := _WITH_URI.match(line):
-            yield Term(found[1], found[2])
+            labels.setdefault(found[1], []).append(tidy(found[2]))
         elif "\t" in line:
             raise InputError(f"The vocabulary {path} has a tab in line {number}. Name a table .tsv, with a header.")
         elif line and not line.startswith("# "):
-            yield Term(line, line)
+            labels[tidy(line)] = [tidy(line)]
+    return (Term(id, label, tuple(others)) for id, (label, *others) in labels.items())
 
 
 class _Header:
@@ -110,7 +113,7 @@ def _tabulated(path: str, lines: Iterator[str]) -> Iterator[Term]:
         if isinstance(row, Unreadable):
             raise InputError(f"The vocabulary {source}: {row.reason}.")
         columns = _columns(tuple(row))
-        id, label = ((row[name] or "").strip() for name in (columns.id or columns.label, columns.label))
+        id, label = (tidy(row[name] or "") for name in (columns.id or columns.label, columns.label))
         if not id or not (label or id in rows):
             raise InputError(f"The vocabulary {source}: the cell '{columns.id if label else columns.label}' is empty.")
         labels, cells = rows.setdefault(id, ([], []))
@@ -123,7 +126,7 @@ def _tabulated(path: str, lines: Iterator[str]) -> Iterator[Term]:
         between = re.compile(",")
     for id, ((label, *labels), cells) in rows.items():
         others = chain(labels, *map(between.split, cells))
-        yield Term(id, label, tuple(filter(None, map(str.strip, others))))
+        yield Term(id, label, tuple(filter(None, map(tidy, others))))
 
 
 def _has_lists_with_commas(rows: Iterable[tuple[list[str], list[str]]]) -> bool:

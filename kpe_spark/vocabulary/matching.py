@@ -29,7 +29,7 @@ class Mentions(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Terms(Candidates):
+class TermCandidates(Candidates):
     """Each document's terms, in order of id. Their occurrences are those of any label."""
 
     vocabulary: Vocabulary
@@ -41,7 +41,7 @@ class Terms(Candidates):
 
 def scored_terms(
     vocabulary: Vocabulary, batch: Batch, candidates: Candidates, scores: Array, stop_keys: frozenset[str]
-) -> tuple[Terms, Array]:
+) -> tuple[TermCandidates, Array]:
     """A term has the best score of its mentions."""
     mentions = find_mentions(vocabulary, batch)
     if stop_keys:
@@ -63,7 +63,7 @@ def scored_terms(
     kept = mentions.take(order[distinct & np.repeat(on_subject, np.diff(offsets))])
 
     document, term = np.divmod(pair[order[opens][on_subject]], len(vocabulary))
-    found = Terms(
+    found = TermCandidates(
         document.searchsorted(np.arange(batch.document_count + 1)),
         term.astype(np.uint64),
         offsets_of(group_sums(distinct, offsets)[on_subject]),

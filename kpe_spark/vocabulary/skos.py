@@ -1,12 +1,13 @@
 """The concepts of a SKOS or SKOS-XL file, with their English labels."""
 
+import io
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from kpe_spark.errors import InputError
 from kpe_spark.formats.files import InputFile
-from kpe_spark.vocabulary.term import Term
+from kpe_spark.vocabulary.term import Term, tidy
 
 SYNTAXES = {
     **dict.fromkeys((".rdf", ".xml", ".owl", ".skos"), "RDF_XML"),
@@ -36,9 +37,8 @@ def read_skos(file: InputFile, suffix: str) -> Iterator[Term]:
 
     labels: dict[Any, list[tuple[int, Any]]] = defaultdict(list)
     forms, left_out = {}, set()
-    with file.open() as stream:
-        if stream.read(3) != b"\xef\xbb\xbf":
-            stream.seek(0)
+    with file.open() as raw:
+        stream = io.TextIOWrapper(raw, "utf-8-sig")
         try:
             for subject, predicate, value, _ in parse(
                 stream, getattr(RdfFormat, SYNTAXES[suffix]), base_iri=_BASE, lenient=True
@@ -61,7 +61,7 @@ def read_skos(file: InputFile, suffix: str) -> Iterator[Term]:
         ranked = sorted(
             (rank, value.language != "en", text)
             for rank, value in literals
-            if isinstance(value, Literal) and (text := " ".join(value.value.split()))
+            if isinstance(value, Literal) and (text := tidy(value.value))
         )
         if ranked and ranked[0][0] == _PREFERRED and concept not in left_out:
             label, *others = (text for *_, text in ranked)

@@ -7,3 +7,8 @@ class Term(NamedTuple):
     id: str
     label: str  # the preferred one
     others: tuple[str, ...] = ()
+
+
+def tidy(label: str) -> str:
+    """With one plain space between words."""
+    return " ".join(label.split())

@@ -20,7 +20,7 @@ from experiments import wikipedia_tables
 from shared_data import as_table, labelled, print_row, whole_text
 
 from kpe_spark import Extractor
-from kpe_spark.documents import text_batches
+from kpe_spark.arrow_text import text_batches
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
 from kpe_spark.features.matrix import first_features, second_features

@@ -60,6 +60,8 @@ def test_flags_beat_a_commands_table_which_beats_the_top(capsys, config):
         ("[indx]", "Did you mean 'index'?"),
         ("method = ranker", "line 1"),
         ("method = ['a', 'b']", "'--method' takes one value"),
+        ("stop-phrases = false", "not true or false"),
+        ("top-k = 1\ntop_k = 2", "top-k is given twice"),
         ("window = 2.5", "'--window'"),
         ("explain = 'perhaps'", "'--explain'"),
     ],

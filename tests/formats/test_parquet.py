@@ -40,3 +40,12 @@ def test_a_cell_that_cannot_be_read_rejects_its_row_alone_and_by_id(tmp_path):
     pq.write_table(pa.table({"id": [1, 2, 3], "text": texts, "day": days}), tmp_path / "a.parquet")
     found = [(document.id, str(document.reason).split(":")[0]) for document in read(tmp_path, kept=("day",))]
     assert found == [("1", "not valid UTF-8"), ("2", "the column 'day' cannot be read"), ("3", "None")]
+
+
+def test_a_page_that_fails_its_checksum_is_rejected(tmp_path):
+    path = tmp_path / "a.parquet"
+    options = {"compression": "none", "write_page_checksum": True, "write_statistics": False}
+    pq.write_table(pa.table({"id": ["a"], "text": ["Heat pumps"]}), path, **options)
+    path.write_bytes(path.read_bytes().replace(b"pumps", b"pXmps"))
+    [document] = read(path)
+    assert "checksum" in document.reason

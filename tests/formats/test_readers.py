@@ -2,6 +2,7 @@ import bz2
 import gzip
 import json
 import lzma
+import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -188,3 +189,15 @@ def test_globs(tmp_path, pattern, ids):
     for name in ("a.txt", "a.md", "x/b.txt", "x/y/c.txt"):
         (tmp_path / name).touch()
     assert [document.id for document in read(tmp_path / pattern)] == ids
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8_is_named(tmp_path):
+    (tmp_path / "caf\udce9.txt").write_text("Text.")
+    with pytest.raises(InputError, match=r"caf\\xe9\.txt is not valid UTF-8"):
+        read(tmp_path)
+
+
+def test_the_column_stemmed_is_found_in_any_case(tmp_path):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Databases.", "keyphrases": ["databas"], "Stemmed": True}])
+    assert read(path, content="labelled")[0].stemmed

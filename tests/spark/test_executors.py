@@ -2,7 +2,7 @@
 
 import pytest
 
-from kpe_spark.compiled import source_digest
+from kpe_spark.installed import source_digest
 from kpe_spark.spark.executors import _probe, advice_on
 
 

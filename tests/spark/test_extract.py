@@ -103,14 +103,16 @@ def test_ids_too_many_for_the_driver_are_checked_by_spark(spark, corpus, tmp_pat
     assert read_rows(tmp_path / "out") == in_process(DOCUMENTS)
 
 
-def test_the_files_of_an_attempt_that_failed_are_not_published(tmp_path):
+def test_only_the_parts_reported_are_published_and_their_rows_are_counted_again(tmp_path):
     rows = [{"source": "file", "id": row["id"], "text": row["text"]} for row in ABSTRACTS]
     found = list(outcomes(Pipeline.load("tfidf", 10), pa.RecordBatch.from_pylist(rows, DOCUMENT_SCHEMA)))
-    scratch, out = Location.of(tmp_path), Location.of(tmp_path / "out")
+    scratch, out = Location.of(tmp_path / "source=arxiv"), Location.of(tmp_path / "out")
+    scratch.make_folder()
     _, second, empty = (parts.write_part(batches, RESULT_SCHEMA, scratch) for batches in (found, found, []))
     counts, void = parts.settle_rejects(None, [second, empty], out, 1.0)
     assert (counts["written"], void, parts.move_results([second, empty], out)) == (10, None, (10, 0))
     assert len(read_rows(tmp_path / "out")) == 10
+    assert parts.move_results([parts.write_part(found, RESULT_SCHEMA, scratch)._replace(written=11)], out) == (10, 0)
 
 
 def test_repeated_ids_are_rejects_and_the_first_stands(spark, tmp_path):

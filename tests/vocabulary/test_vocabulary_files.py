@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import pyarrow as pa
 import pytest
 
 from kpe_spark import Extractor, InputError, SettingsError
@@ -112,3 +113,21 @@ def test_the_order_of_terms_changes_no_fingerprint_and_a_label_does():
     changed = [TERMS[0]._replace(others=("ASHP",)), TERMS[1]]
     usual, turned, other = (Vocabulary.of(terms, "It").fingerprint for terms in (TERMS, TERMS[::-1], changed))
     assert usual == turned != other
+
+
+def test_lines_with_one_uri_are_one_term_and_spaces_are_tidied(tmp_path):
+    lines = f"<{ONE}>\tHeat\xa0 pumps\n<{TWO}>\tCafé\n<{ONE}>\tASHP\n<{ONE}>\tair-source unit"
+    assert terms_of(tmp_path, "annif.tsv", lines) == TERMS
+
+
+def test_skos_from_a_stream_that_cannot_seek(tmp_path):
+    many = "".join(f'<http://example.org/x{number}> skos:prefLabel "{"é語" * 99}" .' for number in range(200))
+    with pa.output_stream(tmp_path / "terms.ttl.zst") as file:
+        file.write(f"\ufeff{TURTLE}{many}".encode())
+    assert {term.label for term in read_terms(tmp_path / "terms.ttl.zst")} == {"Heat pumps", "Café", "é語" * 99}
+
+
+def test_skos_that_is_not_utf8_is_named(tmp_path):
+    (tmp_path / "terms.ttl").write_bytes(TURTLE.encode("cp1252"))
+    with pytest.raises(InputError, match="UTF-8"):
+        list(read_terms(tmp_path / "terms.ttl"))

@@ -9,12 +9,12 @@ import numpy as np
 
 from kpe_spark.arrays import Array, batches
 from kpe_spark.candidates.phrases import find_candidates
+from kpe_spark.documents import Document
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import DocumentKeys, KeyphraseCounts, counted
 from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES
 from kpe_spark.features.second_pass.record import Choices, Record, entries, record_names
 from kpe_spark.features.second_pass.shortlist import Length
-from kpe_spark.formats.records import Document
 from kpe_spark.lookup import Lookup
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
 from kpe_spark.methods.ranker.model import Network, RankerModel

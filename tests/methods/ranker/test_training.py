@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from kpe_spark import Extractor, InputError, SettingsError
-from kpe_spark.formats.records import Document
-from kpe_spark.methods.ranker.held_out import train_and_compare
+from kpe_spark.documents import Document
+from kpe_spark.held_out import train_and_compare
 from kpe_spark.methods.ranker.model import STYLES, RankerModel, bundled_ranker
 from kpe_spark.tables.statistics import Statistics
 from tests.support import PAPER, context_of

@@ -1,7 +1,6 @@
 """What `kpe show --json` gives, laid out for a reader."""
 
 import math
-import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -10,9 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from kpe_spark.cli.terminal import encodable, print_users_text
-from kpe_spark.results import Span, highlighted
+from kpe_spark.results import Span, highlighted, without_controls
 
-_CONTROLS = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
 _REASONS_SHOWN, _MEMBERS_SHOWN = 5, 12
 _LEGENDS = {
     "log_odds": "Each reason moves a phrase's odds up or down from those of an average candidate of this text.",
@@ -29,8 +27,7 @@ def print_shown(shown: dict[str, Any]) -> None:
     console = Console(soft_wrap=True)
     spans = [Span(**span) for row in shown["keyphrases"] for span in row["spans"]]
     for field in filter(shown.get, ("title", "text")):
-        # Of the same length, so that spans still fit.
-        pieces = highlighted(encodable(_CONTROLS.sub(" ", shown[field]), "replace"), field, spans)
+        pieces = highlighted(encodable(without_controls(shown[field]), "replace"), field, spans)
         marked = "{}" if console.color_system else "[{}]"
         console.print()
         console.print(Text.assemble(*((marked.format(text), "bold cyan") if mark else text for text, mark in pieces)))

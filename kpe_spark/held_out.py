@@ -5,18 +5,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from kpe_spark.documents import text_batches
+from kpe_spark.documents import Document
 from kpe_spark.errors import InputError
 from kpe_spark.evaluation import evaluate
-from kpe_spark.features.context import Context
-from kpe_spark.formats.records import Document
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.ranker.model import STYLES, RankerModel
 from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, Trained, train_ranker
-from kpe_spark.methods.selection import select
-from kpe_spark.results import Results
+from kpe_spark.pipeline import Pipeline
 from kpe_spark.tables.statistics import Statistics
-from kpe_spark.text.batch import analyse
 
 FEWEST_DOCUMENTS = 25  # below this a held-out score says nothing
 CUTS = (5, 10, 15)
@@ -47,12 +43,8 @@ def train_and_compare(
 
 
 def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics) -> dict[str, float]:
-    phrases = []
-    table = pa.table({"title": [row.title for row in documents], "text": [row.text for row in documents]})
-    for _, titles, texts in text_batches(table):
-        batch = analyse(titles, texts)
-        context = Context(batch, ranker.candidates(batch, frozenset()), statistics)
-        for found in Results.of(context, select(context, ranker.score(context), ranker.cut, max(CUTS))).as_arrow():
-            phrases.append(found.values.field("phrase").to_pylist())
-    result = evaluate({str(row.id): found for row, found in zip(documents, phrases, strict=True)}, documents)
+    table = pa.table({name: [getattr(row, name) for row in documents] for name in ("id", "title", "text")})
+    found = Pipeline(ranker, max(CUTS), statistics).extract(table)["keyphrases"].to_pylist()
+    phrases = [[keyphrase["phrase"] for keyphrase in own] for own in found]
+    result = evaluate({str(row.id): own for row, own in zip(documents, phrases, strict=True)}, documents)
     return {str(cut): round(result.f1(cut), 2) for cut in CUTS}
