@@ -1,6 +1,5 @@
 """The decorators that compile loops with numba, and keep the machine code between runs."""
 
-import gc
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
+from kpe_spark.garbage import collector_paused
 from kpe_spark.installed import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -57,9 +57,7 @@ class _QuickCompilation(event.Listener):
             for name, value in (("OPT", type(numba.config.OPT)(1)), ("LOOP_VECTORIZE", 0)):
                 undo.callback(setattr, numba.config, name, getattr(numba.config, name))
                 setattr(numba.config, name, value)
-            if gc.isenabled():
-                undo.callback(gc.enable)
-                gc.disable()
+            undo.enter_context(collector_paused())
 
     def on_end(self, _: Any) -> None:
         self._undo.pop().close()

@@ -31,6 +31,7 @@ _LABEL_NAMES = (
 _OTHERS = re.compile(r"((alt|hidden|other|entry).*(label|term|name)|alt(ernative)?|synonym|variant|acronym)s?\d*")
 _MORE_OTHERS = ("alias", "aliases", "abbreviation", "abbreviations", "usedfor", "usefor", "uf")
 _BETWEEN_LABELS = re.compile(r"[|;\r\n]")
+_COMMA = re.compile(r",(?!(?<=\d,)\d)")  # not that of 50,000 or 1,3-butadiene
 
 
 def read_terms(path: PathLike, encoding: str = "utf-8") -> Iterator[Term]:
@@ -123,7 +124,7 @@ def _tabulated(path: str, lines: Iterator[str]) -> Iterator[Term]:
     between = _BETWEEN_LABELS
     if _has_lists_with_commas(rows.values()):
         warnings.warn(f"{path}: commas are taken to stand between labels. Put | there to be sure.", stacklevel=2)
-        between = re.compile(",")
+        between = _COMMA
     for id, ((label, *labels), cells) in rows.items():
         others = chain(labels, *map(between.split, cells))
         yield Term(id, label, tuple(filter(None, map(tidy, others))))
@@ -132,4 +133,4 @@ def _tabulated(path: str, lines: Iterator[str]) -> Iterator[Term]:
 def _has_lists_with_commas(rows: Iterable[tuple[list[str], list[str]]]) -> bool:
     """Not where the table has another separator, or labels such as "Arthritis, Rheumatoid"."""
     labels, cells = (" ".join(chain.from_iterable(row[side] for row in rows)) for side in (0, 1))
-    return "," in cells and "," not in labels and not _BETWEEN_LABELS.search(cells)
+    return bool(_COMMA.search(cells)) and not _COMMA.search(labels) and not _BETWEEN_LABELS.search(cells)

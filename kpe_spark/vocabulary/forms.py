@@ -11,6 +11,7 @@ from kpe_spark.text.words import Words, less_possessives
 SPELLING, ANY_NUMBER, STEMS = FORMS = range(3)
 IN_CAPITALS = 0x5DEECE66D  # added to the hash of an acronym
 
+_MARKS = re.compile("[>(,&]")
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
 _INVERTED = re.compile(r"([^,]+), ([^,]+)")
 
@@ -23,6 +24,8 @@ def word_forms(words: Words) -> tuple[Strings, Strings, Strings]:
 
 def in_running_text(label: str) -> Iterator[str]:
     """How a text would write "Tools > Saws", "Mercury (Planet)", "Arthritis, Rheumatoid" or "Health & safety"."""
+    if not _MARKS.search(label):
+        return
     plain = _QUALIFIER.sub("", label.rpartition(" > ")[2])
     if plain != label:
         yield plain

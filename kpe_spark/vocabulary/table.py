@@ -12,6 +12,7 @@ import pyarrow as pa
 from kpe_spark.arrays import Array, batches
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.records import is_unicode
+from kpe_spark.garbage import collector_paused
 from kpe_spark.lookup import Lookup
 from kpe_spark.manifest import fingerprint
 from kpe_spark.storage import PathLike
@@ -68,9 +69,10 @@ class Vocabulary:
         return cls.of((Term(label, label) for label in map(str.strip, labels) if label), "The vocabulary")  # type: ignore[arg-type]
 
     @classmethod
+    @collector_paused()
     def of(cls, given: Iterable[Term], name: str) -> "Vocabulary":
         """Terms are put in order of id, so that the order of a file changes nothing."""
-        terms = sorted(set(_within_limits(given, name)))
+        terms = sorted(dict.fromkeys(_within_limits(given, name)))
         if not terms:
             raise InputError(f"{name} has no terms. In SKOS, each needs a skos:prefLabel in English or in no language.")
         labels = [term.label for term in terms] + [label for term in terms for label in term.others]
@@ -87,9 +89,10 @@ class Vocabulary:
         keys = [key for part in hashed for key in part.keys]
         hashes = np.hstack([part.hashes for part in hashed])
 
-        whole = np.unique(hashes[STEMS])
-        beginnings = np.setdiff1d(np.concatenate([part.beginnings for part in hashed]), whole)
-        kinds = np.repeat([IS_WHOLE, BEGINS], [len(whole), len(beginnings)])
+        known, first = np.unique(
+            np.concatenate([hashes[STEMS], *(part.beginnings for part in hashed)]), return_index=True
+        )
+        kinds = np.where(first < len(written), IS_WHOLE, BEGINS)
         hashes[:STEMS, _acronyms(written)] += np.uint64(IN_CAPITALS)
         # One stem is too little to go by: "organ" is also that of "organization".
         usable = {form: np.array([form != STEMS or " " in key for key in keys]) for form in FORMS}
@@ -98,7 +101,7 @@ class Vocabulary:
             message = f"{name} gives {len(shared):,} of its labels to several terms, such as {written[shared[0]]!r}."
             warnings.warn(f"{message} Each stands for the term with the first id.", stacklevel=2)
         preferred = Texts.of(labels[: len(terms)]), Texts.of(keys[: len(terms)])
-        lookups = Lookup.of(np.append(whole, beginnings), kinds), tuple(lookup for lookup, _ in chosen)
+        lookups = Lookup.of(known, kinds), tuple(lookup for lookup, _ in chosen)
         return cls(ids, *preferred, *lookups, len(labels), digest)
 
 
@@ -126,7 +129,7 @@ class _Hashed(NamedTuple):
         whole, space = forms[STEMS], np.flatnonzero(forms[STEMS].chars == ord(" ")).astype(np.int32)
         beginnings = Strings(whole.chars, whole.start[whole.end.searchsorted(space)], space)
         hashes = np.stack([hash_keys(form)[0] for form in forms])
-        return cls(joined[STEMS].split(SEPARATOR)[:-1], hashes, np.unique(hash_keys(beginnings)[0]))
+        return cls(joined[STEMS].split(SEPARATOR)[:-1], hashes, hash_keys(beginnings)[0])
 
 
 def _acronyms(labels: list[str]) -> Array:

@@ -67,6 +67,10 @@ def test_search_and_highlights(page):
 def test_it_fits_the_screen(page, width):
     page.set_viewport_size({"width": width, "height": 800})
     page.evaluate("document.querySelectorAll('details').forEach((each) => { each.open = true; })")
+    count = page.locator("#counts dd").first
+    height = count.bounding_box()["height"]
+    count.evaluate("(count) => { count.textContent = '100,000,000'; }")
+    assert count.bounding_box()["height"] == height and count.evaluate("(dd) => dd.scrollWidth <= dd.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth") == width
     leading, pairs = (page.locator(part).bounding_box() for part in ("#leading", "#pairs"))
     assert (leading["y"] == pairs["y"]) == (width > 1000)

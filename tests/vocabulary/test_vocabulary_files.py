@@ -131,3 +131,8 @@ def test_skos_that_is_not_utf8_is_named(tmp_path):
     (tmp_path / "terms.ttl").write_bytes(TURTLE.encode("cp1252"))
     with pytest.raises(InputError, match="UTF-8"):
         list(read_terms(tmp_path / "terms.ttl"))
+
+
+def test_a_comma_between_digits_separates_nothing(tmp_path):
+    terms = terms_of(tmp_path, "a.csv", 'label,synonyms\nButadiene,"1,3-butadiene"')
+    assert terms == [Term("Butadiene", "Butadiene", ("1,3-butadiene",))]
