@@ -52,7 +52,11 @@ def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document])
         for name, answers in zip(tallies, gold_answers(document), strict=True):
             tallies[name].append(tally(predictions.get(document.id, ()), answers))
     if predictions.keys().isdisjoint(gold_ids):
-        raise InputError("No id is in both the predictions and the gold documents.")
+        ours, theirs = next(iter(predictions), None), next(iter(gold_ids), None)
+        raise InputError(
+            f"No id is in both the predictions and the gold documents, which begin {ours!r} and {theirs!r}. "
+            "Check --gold and --id-column."
+        )
     return Evaluation(
         len(gold_ids),
         sum(id not in predictions for id in gold_ids),

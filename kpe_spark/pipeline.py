@@ -67,10 +67,10 @@ class Pipeline:
         style: str | None = None,
         min_score: float | None = None,
         vocabulary: PathLike | Iterable[str] | None = None,
-        encoding: str = "utf-8",
+        vocabulary_encoding: str = "utf-8",
         **method_settings: Any,
     ) -> "Pipeline":
-        """A setting of None is one not given. The `encoding` is that of the vocabulary."""
+        """A setting of None is one not given."""
         if top_k != "auto" and (not isinstance(top_k, Integral) or isinstance(top_k, bool) or int(top_k) < 1):
             raise SettingsError(f"top-k must be a whole number from 1 up, or 'auto', not {top_k!r}.")
         if min_score is not None and (not isinstance(min_score, Real) or not math.isfinite(min_score)):
@@ -96,7 +96,7 @@ class Pipeline:
             | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)}
             | {"vocabulary": os.fspath(vocabulary) if isinstance(vocabulary, str | os.PathLike) else None},
             min_score,
-            None if vocabulary is None else Vocabulary.load(vocabulary, encoding),
+            None if vocabulary is None else Vocabulary.load(vocabulary, vocabulary_encoding),
         )
 
     def with_idf(self, table: NgramTable) -> "Pipeline":

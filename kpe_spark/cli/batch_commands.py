@@ -130,6 +130,7 @@ def train(
     from_scratch: Annotated[bool, Option("--from-scratch", help="Start from no model.")] = False,
     tables: options.Tables = None,
     reading: Reading,
+    labels_column: options.LabelsColumn = None,
     overwrite: options.Overwrite = False,
     job: Job,
     rules: options.Rules = None,
@@ -140,7 +141,7 @@ def train(
     settings = {"rules": rules, "features": features, "classifier": classifier}
     trained = to_train(method, settings, style, model, from_scratch)
     destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
-    inputs = job.limited(reading.labelled(paths, destination.target))
+    inputs = job.limited(reading.labelled(paths, destination.target, labels_column))
     statistics = Statistics.load(tables or []).read_by(trained.method, trained.table_kinds)
     from kpe_spark.spark.train import run_train
 

@@ -27,6 +27,8 @@ def read_config(context: Context, path: str | None) -> str | None:
     for name, table in tables.items():
         _require_known(path, f"flag of {name}", table, commands[name])
 
+    if "index" in tables.get("index", {}):  # TOML allows no such key at the top, beside that table
+        shared["index"] = tables["index"]["index"]
     flags, given = commands[str(context.info_name)], shared | tables.get(str(context.info_name), {})
     defaults = {flags[key].name: _as_typed(flags[key], given[key]) for key in given.keys() & flags.keys()}
     context.default_map = defaults | dict(context.default_map or {})

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -38,6 +38,7 @@ class Extraction:
     vocabulary: Annotated[
         str | None, Option(metavar="FILE", help="A list, CSV or SKOS file of the only terms to return.")
     ] = None
+    vocabulary_encoding: Annotated[str, Option(metavar="NAME", help="Of the vocabulary, such as cp1252.")] = "utf-8"
     rules: options.Rules = None
     features: options.Features = None
     classifier: options.Classifier = None
@@ -67,7 +68,7 @@ class Extraction:
                 self.style,
                 self.min_score,
                 self.vocabulary,
-                encoding,
+                self.vocabulary_encoding,
                 **{name: getattr(self, name) for name in MethodSettings.__annotations__},
             )
 
@@ -86,8 +87,23 @@ class Reading:
     def documents(self, paths: Sequence[str], output: Location | None, columns: Columns | None = None) -> Inputs:
         return Inputs.find(paths, columns or self.columns, output, self.encoding)
 
-    def labelled(self, paths: Sequence[str], output: Location | None) -> Inputs:
-        return self.documents(paths, output, replace(self.columns, content="labelled"))
+    def labelled(self, paths: Sequence[str], output: Location | None, column: str | None) -> Inputs:
+        return self.documents(paths, output, replace(self.columns, content="labelled", labels=column))
+
+
+@dataclass(frozen=True)
+class Rereading:
+    """Of documents that a run has read before."""
+
+    id_column: options.IdColumn = None
+    title_column: options.TitleColumn = None
+    text_column: options.TextColumn = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the documents' files.", show_default="that of the run")
+    ] = None
+
+    def as_in(self, settings: dict[str, Any]) -> Reading:
+        return Reading(**{name: value for name, own in asdict(self).items() if (value := own or settings.get(name))})
 
 
 @dataclass(frozen=True)
@@ -119,4 +135,5 @@ class Job(Cluster):
     max_reject_rate: options.MaxRejectRate = 1.0
 
     def limited(self, inputs: Inputs) -> Inputs:
+        inputs.require_a_header()
         return replace(inputs, max_reject_rate=self.max_reject_rate)

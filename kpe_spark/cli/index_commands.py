@@ -135,4 +135,4 @@ def search(
     if as_json:
         print(json.dumps(asdict(found), indent=2))
     else:
-        summaries.print_search(found)
+        summaries.print_search(found, bool(snapshot.manifest["settings"].get("vocabulary")))

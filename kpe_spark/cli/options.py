@@ -66,6 +66,9 @@ TitleColumn = Annotated[
 TextColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column with the text.", show_default="text, or such")
 ]
+LabelsColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column with gold phrases.", show_default="keyphrases, or such")
+]
 Encoding = Annotated[str, Option(metavar="NAME", help="Of text, JSON, CSV and HTML files, such as cp1252 or utf-16.")]
 MaxRejectRate = Annotated[
     float, Option(min=0, max=1, metavar="SHARE", help="Fail, and publish nothing, if more than this share is rejected.")

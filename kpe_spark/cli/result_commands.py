@@ -7,26 +7,32 @@ from typing import Annotated
 from typer import Argument, Option
 
 from kpe_spark.cli import options, summaries
-from kpe_spark.cli.flag_groups import Reading
+from kpe_spark.cli.flag_groups import Rereading
 from kpe_spark.cli.progress import show_progress
 from kpe_spark.cli.terminal import print_users_text
+from kpe_spark.manifest import MANIFEST, read_manifest
+from kpe_spark.storage import Location
 
 
 def evaluate(
     predictions: Annotated[str, Argument(metavar="PREDICTIONS", help="An output of extract, or any such rows.")],
     gold: Annotated[list[str], Option(metavar="INPUT", help="Documents with a keyphrases column; repeatable.")],
-    reading: Reading,
+    rereading: Rereading,
+    labels_column: options.LabelsColumn = None,
     as_json: options.Json = False,
 ) -> None:
     """Score keyphrases against gold phrases: precision, recall and F1. Needs no Java."""
     from kpe_spark.evaluation import evaluate_files
 
+    folder = Location.of(predictions)
+    is_ours = folder.is_folder() and (folder / MANIFEST).exists()
+    settings = read_manifest(folder, ("keyphrases",))["settings"] if is_ours else {}
     with show_progress("evaluate"):
-        result = evaluate_files(predictions, reading.labelled(gold, None))
+        result = evaluate_files(predictions, rereading.as_in(settings).labelled(gold, None, labels_column))
     if as_json:
         print(json.dumps(asdict(result), indent=2))
     else:
-        summaries.print_evaluation(result)
+        summaries.print_evaluation(result, settings.get("top_k"))
 
 
 def report(
@@ -45,12 +51,8 @@ def report(
             show_default="--documents, if they have one",
         ),
     ] = None,
-    id_column: options.IdColumn = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of the documents' files.", show_default="that of the run")
-    ] = None,
+    rereading: Rereading,
+    labels_column: options.LabelsColumn = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier report.")] = False,
 ) -> None:
     """Write one offline HTML page about a run or an index. Needs no Java."""
@@ -61,9 +63,9 @@ def report(
     with show_progress("report"):
         source = Source.of(results)
         target = checked_target(output, overwrite, source.folder, documents or [])
-        given = {"id_column": id_column, "title_column": title_column, "text_column": text_column, "encoding": encoding}
-        reading = Reading(**{name: value for name in given if (value := given[name] or source.settings.get(name))})
+        reading = rereading.as_in(source.settings)
+        gold = gold or (documents if labels_column else None)
         texts = reading.documents(documents, target) if documents else None
-        contents = gather(source, texts, reading.labelled(gold, target) if gold else None)
+        contents = gather(source, texts, reading.labelled(gold, target, labels_column) if gold else None)
         write_page(contents, target)
     print_users_text(f"{source.documents:,} documents, of which {len(contents.sample):,} are shown. Report: {target}")

@@ -73,7 +73,8 @@ def _amount(kind: str, effect: float | None) -> str:
     if effect is None:
         return ""
     if kind == "log_odds":
-        return f"{'up' if effect >= 0 else 'down'} {math.exp(abs(effect)):4.1f}x"
+        factor = round(math.exp(abs(effect)), 1)
+        return f"{'up' if effect >= 0 else 'down'} {factor:4.1f}x" if factor > 1 else "no change"
     return f"{effect:+.2f}" if kind == "sum" else f"x {effect:.2f}"
 
 

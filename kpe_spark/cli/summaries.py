@@ -78,7 +78,7 @@ def print_model(folder: Location, manifest: Manifest) -> None:
         print("The documents, or their labels, are too few to hold some out for a score.")
 
 
-def print_evaluation(result: "Evaluation") -> None:
+def print_evaluation(result: "Evaluation", top_k: object) -> None:
     print(f"{result.documents:,} gold documents; {result.without_prediction:,} have no prediction and score zero.")
     if result.without_gold:
         print(f"{result.without_gold:,} predictions have no gold document and are not scored.")
@@ -89,6 +89,8 @@ def print_evaluation(result: "Evaluation") -> None:
                 table.add_row(gold, average.replace("_", " "), cut, *(f"{value:5.1f}" for value in measures.values()))
             table.add_section()
     Console().print(table)
+    if isinstance(top_k, int) and top_k < 15:
+        print(f"The run had --top-k {top_k}, so the places after that count as misses.")
 
 
 def print_index_run(attempt: Attempt) -> None:
@@ -114,8 +116,11 @@ def print_index_run(attempt: Attempt) -> None:
         print(f"{counts['outdated']:,} rows have earlier statistics or models. To update them, add --rescore.")
 
 
-def print_search(found: "Found") -> None:
-    print_users_text(f"{found.matches:,} documents have a keyphrase that matches '{found.query}'.")
+def print_search(found: "Found", by_vocabulary: bool) -> None:
+    have = "document has" if found.matches == 1 else "documents have"
+    print_users_text(f"{found.matches:,} {have} a keyphrase that matches '{found.query}'.")
+    if by_vocabulary and not found.matches:
+        print("This index has a vocabulary, so search for a term's preferred label.")
     for place, hit in enumerate(found.documents, 1):
         title = f"  {shorten(hit.title, _TITLE_WIDTH, placeholder='...')}" if hit.title else ""
         print_users_text(f"{place:3}. {hit.score:.2f}  {hit.id}  [{hit.phrase}]{title}")

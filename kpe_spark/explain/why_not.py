@@ -75,7 +75,7 @@ def _term(case: Case, vocabulary: Vocabulary, phrase: str, key: str, occurrences
     if all(faults):
         return cast(Rule, faults[0])
     first, length = occurrences[faults.index(None)]
-    why = "it is another word with that stem, a verb, or a label of another term; an acronym needs its capitals"
+    why = "it is another word with that stem, a verb, an adjective or another term's label; an acronym needs capitals"
     return Rule("form", f'The text has {case.quoted(first, length)}, which does not count as "{label}": {why}.')
 
 

@@ -39,6 +39,7 @@ class Columns:
     text: str | None = None
     content: Literal["documents", "labelled", "titles", "counts"] = "documents"
     kept: tuple[str, ...] = ()  # the user's own, to carry to the output
+    labels: str | None = None
 
     @property
     def by_line(self) -> bool:
@@ -54,7 +55,7 @@ class Columns:
 
     def known(self, name: str) -> bool:
         """Whether a column of this name could be one that is read."""
-        given = (plain_name(own) for own in (self.id, self.title, self.text, *self.kept) if own)
+        given = (plain_name(own) for own in (self.id, self.title, self.text, self.labels, *self.kept) if own)
         return plain_name(name) in given or any(plain_name(name) in usual for usual in _USUAL_NAMES.values())
 
 
@@ -74,16 +75,17 @@ def _resolve(columns: Columns, names: tuple[str, ...]) -> Found:
     if columns.by_line:
         return Found(title=title)
     text = _find(columns, names, "text", columns.text, required=True)
-    labels = _find(columns, names, "labels", None, required=True) if columns.content == "labelled" else None
+    labels = _find(columns, names, "labels", columns.labels, required=True) if columns.content == "labelled" else None
     return Found(columns.id_among(names), title, text, labels)
 
 
 @lru_cache(1024)
 def _find(columns: Columns, names: tuple[str, ...], role: str, given: str | None, required: bool) -> str | None:
-    taken = set() if given else {plain_name(name) for name in (columns.id, columns.title, columns.text) if name}
+    named = filter(None, (columns.id, columns.title, columns.text, columns.labels))
+    taken = set() if given else set(map(plain_name, named))
     free = [name for name in names if plain_name(name) not in taken]
     first, *others = [given] if given else _USUAL_NAMES[role]
-    advice = "" if role == "labels" else f"; name it with --{role}-column"
+    advice = f"; name it with --{role}-column"
     for matches in (
         [name for name in free if name == first],
         [name for name in free if plain_name(name) == plain_name(first)],

@@ -14,6 +14,7 @@ from kpe_spark.formats.count_files import repeats_others
 from kpe_spark.formats.files import WHOLE_FILE_FORMATS, InputFile, list_files
 from kpe_spark.formats.pdf import NEEDS_EXTRA
 from kpe_spark.formats.readers import read_documents, read_records
+from kpe_spark.formats.records import Unreadable
 from kpe_spark.formats.wikipedia import format_by_content
 from kpe_spark.storage import Location, PathLike
 
@@ -82,6 +83,13 @@ class Inputs:
         return {"inputs": list(self.paths), "encoding": self.files[0].encoding} | (
             {} if columns.content == "counts" else names
         )
+
+    def require_a_header(self) -> None:
+        """Where the input is one CSV whose header is at fault, Spark need not start."""
+        if len(self.files) == 1 and (file := self.files[0]).format == "table":
+            for source, record in islice(read_records(file, self.columns), 1):
+                if isinstance(record, Unreadable) and source == str(file.location):
+                    raise InputError(f"No document could be used. At {source}: {record.reason}.")
 
     def _checked(self) -> "Inputs":
         """Faults that would spoil every record are errors now, and not rejects after a long job."""

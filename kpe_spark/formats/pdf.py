@@ -44,8 +44,8 @@ def read_pdf(content: bytes) -> Content | Unreadable:
                 if (length := length + len(text)) > MAX_DOCUMENT_LENGTH:
                     return Unreadable(TOO_LONG)
     except pypdfium2.PdfiumError as error:
-        locked = "password" in str(error).lower()
-        return Unreadable("the PDF is encrypted with a password" if locked else f"the PDF is cut or damaged: {error}")
+        locked, fault = "password" in str(error).lower(), str(error).rstrip(".")
+        return Unreadable("the PDF is encrypted with a password" if locked else f"the PDF is cut or damaged: {fault}")
     if not any(line.strip() for lines in pages for line in lines):
         return Unreadable("the PDF has no text; a scanned one needs OCR first")
     return Content(title, prose(pages, title))

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
@@ -18,6 +19,9 @@ NULL_TEXT = "the text is null"
 NOT_UTF8 = "not valid UTF-8"
 NOT_DECODED = f"{NOT_UTF8}, or not in the encoding given; name the file's own with --encoding, such as cp1252 or utf-16"
 TOO_LONG = f"longer than the limit of {MAX_DOCUMENT_LENGTH:,} characters"
+BETWEEN_LABELS = re.compile(r"[|;\r\n]")
+COMMA = re.compile(r",(?!(?<=\d,)\d)")  # not that of 50,000 or 1,3-butadiene
+_LABEL_MARKS = (re.compile("[;|]"), COMMA)
 _DERIVED_ID_LENGTH = 16
 
 
@@ -124,9 +128,11 @@ def _labels(value: Any) -> list[list[str]]:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             value = ast.literal_eval(value)
     if isinstance(value, str):
-        value = [phrase.strip() for phrase in value.split(";")]
+        # A line break among semicolons or commas is only a long cell's wrapping.
+        marks = next((marks for marks in _LABEL_MARKS if marks.search(value)), BETWEEN_LABELS)
+        value = [phrase.strip() for phrase in marks.split(value)]
     if not isinstance(value, list):
-        raise _Reject("the keyphrases are neither a list nor a cell with semicolons")
+        raise _Reject("the keyphrases are neither a list nor text")
     phrases = (phrase if isinstance(phrase, list) else [phrase] for phrase in value)
     labels = ([text for form in forms if (text := _string(form, "keyphrase"))] for forms in phrases)
     return [forms for forms in labels if forms]

@@ -96,9 +96,9 @@ def _in_words(name: str, earlier: object, now: object) -> str:
     if isinstance(earlier, list) and isinstance(now, list) and name != "tables" and set(earlier) != set(now):
         sides = {"adds": set(now) - set(earlier), "lacks": set(earlier) - set(now)}
         return f"{flag} " + " and ".join(f"{verb} {_some(items)}" for verb, items in sides.items() if items)
-    shown = ["not given" if value in (None, []) else value for value in (earlier, now)]
     if name in _BY_CONTENT:
-        shown = ["given" if value else "not given" for value in (earlier, now)]
+        return f"{flag} is new" if now else f"{flag} is missing"
+    shown = ["not given" if value in (None, []) else value for value in (earlier, now)]
     return f"{flag} was {shown[0]} and is now {shown[1]}"
 
 

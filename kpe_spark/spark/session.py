@@ -4,8 +4,10 @@ import math
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -66,7 +68,7 @@ def start_session(
     if master:
         settings["spark.master"] = master
 
-    with _jvm_banner_hidden(not submitted and not verbose):
+    with _signals_deferred(), _jvm_banner_hidden(not submitted and not verbose):
         spark = SparkSession.builder.config(map=dict(settings)).getOrCreate()
     for key, value in _FOR_DOCUMENTS.items():
         if spark.conf.get(key, None) is None:
@@ -111,3 +113,28 @@ def _jvm_banner_hidden(hide: bool) -> Iterator[None]:
     finally:
         os.dup2(original, 2)
         os.close(original)
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """A JVM whose launch is broken off never ends, and holds the standard output open. A second signal is not held."""
+    received: list[int] = []
+
+    def restore() -> None:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+    def defer(number: int, _: object) -> None:
+        received.append(number)
+        restore()
+
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: signal.getsignal(number) for number in numbers}
+    for number in numbers:
+        signal.signal(number, defer)
+    try:
+        yield
+    finally:
+        restore()
+        if received:
+            signal.raise_signal(received[0])

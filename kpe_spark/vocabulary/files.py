@@ -14,24 +14,24 @@ from kpe_spark.formats.delimited import delimited_rows
 from kpe_spark.formats.files import READ_ERRORS, InputFile
 from kpe_spark.formats.inputs import codec_name
 from kpe_spark.formats.lines import text_lines
-from kpe_spark.formats.records import NOT_DECODED, Unreadable, is_unicode
+from kpe_spark.formats.records import BETWEEN_LABELS, COMMA, NOT_DECODED, Unreadable, is_unicode
 from kpe_spark.storage import Location, PathLike
 from kpe_spark.vocabulary import skos
 from kpe_spark.vocabulary.term import Term, tidy
 
+_NOT_DECODED = NOT_DECODED.replace("--encoding", "--vocabulary-encoding")
 _LISTS, _TABLES = ("", ".txt", ".lst", ".list"), (".csv", ".tsv")
 _WITH_URI = re.compile(r"<(\S+)>\t([^\t]+)")  # a line of Annif's subject files
+_WITH_NUMBER = re.compile(r"(\d+) - (\D.*)")  # and of Google's product taxonomy
 
 # In order of preference, for a table that has several.
-_ID_NAMES = "id termid conceptid uri concepturi iri identifier code notation categoryid".split()
+_ID_NAMES = "id termid conceptid uri concepturi iri identifier code notation categoryid subjectid ref".split()
 _LABEL_NAMES = (
     "preflabel preferredlabel preferredterm preferredname preferred label term name descriptor heading subject "
     "concept category categoryname keyword keyphrase phrase title"
 ).split()
 _OTHERS = re.compile(r"((alt|hidden|other|entry).*(label|term|name)|alt(ernative)?|synonym|variant|acronym)s?\d*")
-_MORE_OTHERS = ("alias", "aliases", "abbreviation", "abbreviations", "usedfor", "usefor", "uf")
-_BETWEEN_LABELS = re.compile(r"[|;\r\n]")
-_COMMA = re.compile(r",(?!(?<=\d,)\d)")  # not that of 50,000 or 1,3-butadiene
+_MORE_OTHERS = ("alias", "aliases", "abbreviation", "abbreviations", "usedfor", "usefor", "uf", "alsoknownas", "aka")
 
 
 def read_terms(path: PathLike, encoding: str = "utf-8") -> Iterator[Term]:
@@ -52,7 +52,7 @@ def read_terms(path: PathLike, encoding: str = "utf-8") -> Iterator[Term]:
             kinds = f"a list (.txt), a table (.csv, .tsv) or SKOS ({', '.join(skos.SYNTAXES)})"
             raise InputError(f"The vocabulary {location} must be {kinds}.")
     except READ_ERRORS as error:
-        cause = NOT_DECODED if isinstance(error, UnicodeError) else error
+        cause = _NOT_DECODED if isinstance(error, UnicodeError) else error
         raise InputError(f"Cannot read the vocabulary {location}: {cause}.") from error
 
 
@@ -61,8 +61,8 @@ def _listed(path: str, lines: Iterator[str]) -> Iterator[Term]:
     labels: dict[str, list[str]] = {}
     for number, line in enumerate(map(str.strip, lines), 1):
         if "\0" in line or not is_unicode(line):
-            raise InputError(f"The vocabulary {path}, line {number}: {NOT_DECODED}.")
-        if found := _WITH_URI.match(line):
+            raise InputError(f"The vocabulary {path}, line {number}: {_NOT_DECODED}.")
+        if found := _WITH_URI.match(line) or _WITH_NUMBER.fullmatch(line):
             labels.setdefault(found[1], []).append(tidy(found[2]))
         elif "\t" in line:
             raise InputError(f"The vocabulary {path} has a tab in line {number}. Name a table .tsv, with a header.")
@@ -112,25 +112,35 @@ def _tabulated(path: str, lines: Iterator[str]) -> Iterator[Term]:
     rows: dict[str, tuple[list[str], list[str]]] = {}
     for source, row in delimited_rows(path, lines, _Header()):
         if isinstance(row, Unreadable):
-            raise InputError(f"The vocabulary {source}: {row.reason}.")
+            raise InputError(f"The vocabulary {source}: {row.reason.replace(NOT_DECODED, _NOT_DECODED)}.")
         columns = _columns(tuple(row))
         id, label = (tidy(row[name] or "") for name in (columns.id or columns.label, columns.label))
         if not id or not (label or id in rows):
             raise InputError(f"The vocabulary {source}: the cell '{columns.id if label else columns.label}' is empty.")
+        if not rows:
+            _warn_of_unused(path, tuple(row), columns)
         labels, cells = rows.setdefault(id, ([], []))
         labels.append(label)
         cells.extend(filter(None, map(row.get, columns.others)))
 
-    between = _BETWEEN_LABELS
+    between = BETWEEN_LABELS
     if _has_lists_with_commas(rows.values()):
         warnings.warn(f"{path}: commas are taken to stand between labels. Put | there to be sure.", stacklevel=2)
-        between = _COMMA
+        between = COMMA
     for id, ((label, *labels), cells) in rows.items():
         others = chain(labels, *map(between.split, cells))
         yield Term(id, label, tuple(filter(None, map(tidy, others))))
 
 
+def _warn_of_unused(path: str, names: tuple[str, ...], columns: _Columns) -> None:
+    unused = [name for name in names if name and name not in (columns.id, columns.label, *columns.others)]
+    lacking = [wanted for wanted, found in (("'id'", columns.id), ("'synonyms'", columns.others)) if not found]
+    if unused and lacking:
+        advice = f"If one is meant as {' or '.join(lacking)}, give it that name."
+        warnings.warn(f"{path}: the columns {unused[:20]} are not used. {advice}", stacklevel=2)
+
+
 def _has_lists_with_commas(rows: Iterable[tuple[list[str], list[str]]]) -> bool:
     """Not where the table has another separator, or labels such as "Arthritis, Rheumatoid"."""
     labels, cells = (" ".join(chain.from_iterable(row[side] for row in rows)) for side in (0, 1))
-    return bool(_COMMA.search(cells)) and not _COMMA.search(labels) and not _BETWEEN_LABELS.search(cells)
+    return bool(COMMA.search(cells)) and not COMMA.search(labels) and not BETWEEN_LABELS.search(cells)

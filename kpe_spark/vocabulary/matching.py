@@ -10,9 +10,9 @@ from kpe_spark.candidates.phrases import Candidates, authors_and_venues, lenient
 from kpe_spark.candidates.spans import span_hashes
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import hash_keys, hash_texts, sorted_key_hashes
-from kpe_spark.text.tagger import VB
+from kpe_spark.text.tagger import JJ, VB
 from kpe_spark.text.words import CONTENT, HAS_UPPER, INNER_CAPITAL, NOT_A_WORD, is_member
-from kpe_spark.vocabulary.forms import IN_CAPITALS, STEMS, word_forms
+from kpe_spark.vocabulary.forms import ANY_NUMBER, IN_CAPITALS, SPELLING, STEMS, word_forms
 from kpe_spark.vocabulary.table import IS_WHOLE, Vocabulary
 
 MOST_TOKENS = 32
@@ -92,7 +92,9 @@ def mentions_among(vocabulary: Vocabulary, batch: Batch, first: Array, length: A
     term = np.zeros(len(first), np.int64)
     forms = word_forms(batch.words)[:STEMS]
     hashes = [span_hashes(batch, first, length, hash_keys(form))[0] for form in forms]
-    tries = [(form, capitals, IN_CAPITALS) for form in range(STEMS)] + [(form, True, 0) for form in range(STEMS + 1)]
+    inflects = batch.tag[first + length - 1] != JJ  # "electronic mail" is not about electronics
+    tries = [(SPELLING, capitals, IN_CAPITALS), (ANY_NUMBER, capitals, IN_CAPITALS)]
+    tries += [(SPELLING, True, 0), (ANY_NUMBER, inflects, 0), (STEMS, True, 0)]
     for form, wanted, salt in tries:
         unknown = np.flatnonzero((term == 0) & wanted)
         term[unknown] = vocabulary.terms[form][[*hashes, key_hash][form][unknown] + np.uint64(salt)]

@@ -38,7 +38,7 @@ def read_skos(file: InputFile, suffix: str) -> Iterator[Term]:
     labels: dict[Any, list[tuple[int, Any]]] = defaultdict(list)
     forms, left_out = {}, set()
     with file.open() as raw:
-        stream = io.TextIOWrapper(raw, "utf-8-sig")
+        stream = io.TextIOWrapper(raw, "utf-8-sig" if file.encoding == "utf-8" else file.encoding)
         try:
             for subject, predicate, value, _ in parse(
                 stream, getattr(RdfFormat, SYNTAXES[suffix]), base_iri=_BASE, lenient=True

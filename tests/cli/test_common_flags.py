@@ -93,3 +93,35 @@ def test_progress_is_a_bar_in_a_terminal_and_lines_elsewhere(monkeypatch, termin
                 break
             time.sleep(0.01)
     assert ",000 done" in screen.getvalue() and ("\x1b" in screen.getvalue()) == terminal
+
+
+def test_a_vocabulary_has_an_encoding_of_its_own(capsys, tmp_path):
+    (tmp_path / "a.txt").write_text("A café by the sea.", "cp1252")
+    (tmp_path / "terms.csv").write_text("id,label\n7,Cafés", "utf-8-sig")
+    (tmp_path / "old.csv").write_text("id,label\n7,Cafés", "cp1252")
+    show = "show", tmp_path / "a.txt", "--encoding=cp1252", "--vocabulary"
+    assert "Cafés (1)  <7>" in kpe(capsys, *show, tmp_path / "terms.csv").out
+    assert "--vocabulary-encoding" in kpe(capsys, *show, tmp_path / "old.csv", code=1).err
+    assert "Cafés (1)  <7>" in kpe(capsys, *show, tmp_path / "old.csv", "--vocabulary-encoding=cp1252").out
+
+
+@pytest.mark.usefixtures("commands_share_spark")
+def test_evaluate_and_report_read_gold_as_the_run_read_its_documents(capsys, tmp_path):
+    (source := tmp_path / "a.csv").write_text("Ref,Summary,Terms\nr1,Café heat pumps.,heat pumps; valves", "cp1252")
+    assert "--text-column" in kpe(capsys, "extract", source, "-o", tmp_path / "out", "--encoding=cp1252", code=1).err
+    kpe(
+        capsys,
+        "extract",
+        source,
+        "-o",
+        tmp_path / "out",
+        "--id-column=Ref",
+        "--text-column=Summary",
+        "--encoding=cp1252",
+    )
+    evaluate = "evaluate", tmp_path / "out", "--gold", source
+    assert "--labels-column" in kpe(capsys, *evaluate, code=1).err
+    printed = kpe(capsys, *evaluate, "--labels-column=Terms").out
+    assert "1 gold documents; 0 have no prediction" in printed and "--top-k 10" in printed
+    kpe(capsys, "report", tmp_path / "out", "--documents", source, "--labels-column=Terms", "-o", tmp_path / "a.html")
+    assert "valves" in (tmp_path / "a.html").read_text()

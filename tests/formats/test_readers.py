@@ -201,3 +201,9 @@ def test_a_file_name_that_is_not_utf8_is_named(tmp_path):
 def test_the_column_stemmed_is_found_in_any_case(tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Databases.", "keyphrases": ["databas"], "Stemmed": True}])
     assert read(path, content="labelled")[0].stemmed
+
+
+@pytest.mark.parametrize("between", ["; ", "|", ", ", "\n", ";\n", ",\n"])
+def test_labels_in_one_cell(tmp_path, between):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Text.", "Terms": f"1,3-butadiene{between}heat pumps"}])
+    assert read(path, content="labelled", labels="terms")[0].keyphrases == [["1,3-butadiene"], ["heat pumps"]]

@@ -32,8 +32,8 @@ def made_by(request):
         ({}, {"min_score": 0}, "--min-score was not given and is now 0.0"),
         ({}, {"min_count": 3}, "--min-count was 2 and is now 3"),
         ({"stop_words": ["a", "b"]}, {"stop_words": ["b", "c"]}, "--stop-words adds 'c' and lacks 'a'"),
-        ({}, {"model": STORED / "v1" / "ranker"}, "--model was not given and is now given"),
-        ({"tables": [STORED / "v1" / "titles"]}, {}, "--tables was given and is now not given"),
+        ({}, {"model": STORED / "v1" / "ranker"}, "--model is new"),
+        ({"tables": [STORED / "v1" / "titles"]}, {}, "--tables is missing"),
         ({}, {"columns": Columns(id="title")}, "--id-column was not given and is now title"),
     ],
 )

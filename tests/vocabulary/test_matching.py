@@ -109,3 +109,9 @@ def test_a_result_is_terms_alone_and_does_not_depend_on_neighbours(texts):
     assert rows == [OF_LABELS.extract_batch(as_table([document])).to_pylist()[0] for document in documents]
     for each in (each for row in rows for each in row["keyphrases"]):
         assert each["phrase"] in LABELS and each["key"] == phrase_key(each["phrase"]) and 0 <= each["score"] <= 1
+
+
+def test_an_adjective_is_not_the_singular_of_a_label():
+    extractor = Extractor(vocabulary=["Electronics", "Economics", "Goods", "Letters"])
+    found = extractor.extract("The economic effect of electronic mail on the letter was a good idea.")
+    assert [keyphrase.phrase for keyphrase in found] == ["Letters"]

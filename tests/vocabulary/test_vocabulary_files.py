@@ -81,7 +81,7 @@ def test_commas_between_labels_get_a_warning_and_commas_in_labels_stay(tmp_path)
     [
         ("a.csv", b"heat pump,ASHP\npeat,bog\n", "header such as id,label,synonyms"),
         ("a.csv", b"id,label\n1,peat\n2,\n", "line 3: the cell 'label' is empty"),
-        ("a.txt", b"caf\xe9\n", "--encoding"),
+        ("a.txt", b"caf\xe9\n", "--vocabulary-encoding"),
         ("a.txt", b"1\tpeat\n", "has a tab in line 1"),
         ("a.txt", b"\n", "has no terms"),
         ("a.txt", b"x" * 1001, "over 1,000 characters"),
@@ -136,3 +136,13 @@ def test_skos_that_is_not_utf8_is_named(tmp_path):
 def test_a_comma_between_digits_separates_nothing(tmp_path):
     terms = terms_of(tmp_path, "a.csv", 'label,synonyms\nButadiene,"1,3-butadiene"')
     assert terms == [Term("Butadiene", "Butadiene", ("1,3-butadiene",))]
+
+
+def test_a_product_taxonomy_gives_ids(tmp_path):
+    terms = terms_of(tmp_path, "a.txt", "# Version 1\n9 - Batteries\n12 - Tools > Saws\n1914 - 1918")
+    assert [term[:2] for term in terms] == [("12", "Tools > Saws"), ("1914 - 1918",) * 2, ("9", "Batteries")]
+
+
+def test_columns_that_may_hold_ids_or_synonyms_get_a_warning(tmp_path):
+    with pytest.warns(match=r"\['Subject No', 'Nicknames'\] are not used. If one is meant as 'id' or 'synonyms'"):
+        terms_of(tmp_path, "a.csv", "Subject No,Name,Nicknames\n1,Canines,dog")
