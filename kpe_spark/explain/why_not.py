@@ -5,13 +5,14 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from kpe_spark.candidates.rules import with_alternations
-from kpe_spark.candidates.spans import span_hashes, span_keys
+from kpe_spark.candidates.spans import span_keys
 from kpe_spark.errors import SettingsError
 from kpe_spark.explain.case import Case, candidate_at, listed
 from kpe_spark.explain.dropped import ONLY_METADATA, Rule, dropping_rule, unusable
 from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.methods.selection import LEFT_OUT
 from kpe_spark.text.batch import analyse, phrase_keys, phrase_words
+from kpe_spark.vocabulary.forms import hashed_forms
 from kpe_spark.vocabulary.matching import TermCandidates, find_mentions, mentions_among
 from kpe_spark.vocabulary.table import Vocabulary
 
@@ -57,7 +58,7 @@ def _candidate(case: Case, phrase: str, key: str, occurrences: list[tuple[int, i
 def _term(case: Case, vocabulary: Vocabulary, phrase: str, key: str, occurrences: list[tuple[int, int]]) -> int | Rule:
     asked = analyse([phrase], [""])
     whole = np.array([0]), np.array([len(asked.word)])
-    named = mentions_among(vocabulary, asked, *whole, span_hashes(asked, *whole)[0]).term
+    named = mentions_among(vocabulary, asked, *whole, hashed_forms(asked.words)).term
     if not len(named):
         return Rule("vocabulary", "It is no label of the vocabulary.")
     if len(offered := np.flatnonzero(cast(TermCandidates, case.offered.candidates).term == named[0])):

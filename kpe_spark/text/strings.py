@@ -53,9 +53,12 @@ class Strings(NamedTuple):
             np.empty(len(end), np.bool_),
         )
         _map_plain(self.chars, self.start, self.end, of_plain, chars, odd)
-        others = Strings.split(rewrite(self.take(odd).joined()))
-        start[odd], end[odd] = others.start + len(chars), others.end + len(chars)
-        return Strings(read_only(np.concatenate([chars, others.chars])), start, end)
+        return Strings(chars, start, end).replaced(odd, Strings.split(rewrite(self.take(odd).joined())))
+
+    def replaced(self, indices: Array, others: "Strings") -> "Strings":
+        start, end = self.start.copy(), self.end.copy()
+        start[indices], end[indices] = others.start + len(self.chars), others.end + len(self.chars)
+        return Strings(read_only(np.concatenate([self.chars, others.chars])), start, end)
 
     def to_list(self) -> list[str]:
         return self.joined().split(SEPARATOR)[:-1]

@@ -1,25 +1,39 @@
 """The forms in which a label and a text are compared, from the strictest to the loosest."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
+from kpe_spark.arrays import Array, offsets_of
 from kpe_spark.text.english.plurals import without_number
-from kpe_spark.text.keys import keys_of_words
+from kpe_spark.text.keys import hash_keys, keys_of_words
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.words import Words, less_possessives
 
 SPELLING, ANY_NUMBER, STEMS = FORMS = range(3)
 IN_CAPITALS = 0x5DEECE66D  # added to the hash of an acronym
 
+HashedForms = list[tuple[Array, Array]]  # for each of FORMS, the words' hashes and shifts
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _MARKS = re.compile("[>(,&]")
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
 _INVERTED = re.compile(r"([^,]+), ([^,]+)")
 
 
 def word_forms(words: Words) -> tuple[Strings, Strings, Strings]:
-    """For each of FORMS. All ignore letter case, hyphens and possessives."""
-    spelling = keys_of_words(less_possessives(words.folded, words.role), stemmed=True)
-    return spelling, Strings.split(without_number(spelling.joined())), words.key
+    """For each of FORMS. All ignore letter case, hyphens and possessives, and the last also accents."""
+    folded = less_possessives(words.folded, words.role)
+    spelling = keys_of_words(folded, stemmed=True)
+    beyond_ascii = offsets_of(folded.chars > 127)
+    accented = beyond_ascii[folded.end] > beyond_ascii[folded.start]
+    plain = Strings.split(_ACCENTS.sub("", unicodedata.normalize("NFD", folded.take(accented).joined())))
+    stems = words.key.replaced(accented, keys_of_words(plain))
+    return spelling, Strings.split(without_number(spelling.joined())), stems
+
+
+def hashed_forms(words: Words) -> HashedForms:
+    return [hash_keys(form) for form in word_forms(words)]
 
 
 def in_running_text(label: str) -> Iterator[str]:

@@ -9,10 +9,10 @@ from kpe_spark.arrays import Array, group_sums, maxima, offsets_of, ranges
 from kpe_spark.candidates.phrases import Candidates, authors_and_venues, lenient_tags
 from kpe_spark.candidates.spans import span_hashes
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.keys import hash_keys, hash_texts, sorted_key_hashes
+from kpe_spark.text.keys import hash_texts, sorted_key_hashes
 from kpe_spark.text.tagger import JJ, VB
 from kpe_spark.text.words import CONTENT, HAS_UPPER, INNER_CAPITAL, NOT_A_WORD, is_member
-from kpe_spark.vocabulary.forms import ANY_NUMBER, IN_CAPITALS, SPELLING, STEMS, word_forms
+from kpe_spark.vocabulary.forms import ANY_NUMBER, IN_CAPITALS, SPELLING, STEMS, HashedForms, hashed_forms
 from kpe_spark.vocabulary.table import IS_WHOLE, Vocabulary
 
 MOST_TOKENS = 32
@@ -76,54 +76,53 @@ def scored_terms(
 
 
 def find_mentions(vocabulary: Vocabulary, batch: Batch) -> Mentions:
-    first, length, key_hash = _keyed_spans(vocabulary, batch)
+    forms = hashed_forms(batch.words)
+    first, length = _keyed_spans(vocabulary, batch, *forms[STEMS])
     content = offsets_of(batch.role == CONTENT)
     is_verb = (length == 1) & (lenient_tags(batch)[first] == VB)
     kept = (content[first + length] > content[first]) & ~is_verb
-    first, length, key_hash = first[kept], length[kept], key_hash[kept]
-    return mentions_among(vocabulary, batch, first, length, key_hash)
+    return mentions_among(vocabulary, batch, first[kept], length[kept], forms)
 
 
-def mentions_among(vocabulary: Vocabulary, batch: Batch, first: Array, length: Array, key_hash: Array) -> Mentions:
+def mentions_among(vocabulary: Vocabulary, batch: Batch, first: Array, length: Array, forms: HashedForms) -> Mentions:
     """Each span is of the term whose label it matches in the strictest form."""
     traits = batch.words.traits.take(batch.word)
     uncased = group_sums(traits & HAS_UPPER > 0, batch.token_offsets) == 0
     capitals = (length == 1) & ((traits[first] & INNER_CAPITAL > 0) | uncased[batch.document[first]])
     term = np.zeros(len(first), np.int64)
-    forms = word_forms(batch.words)[:STEMS]
-    hashes = [span_hashes(batch, first, length, hash_keys(form))[0] for form in forms]
     inflects = batch.tag[first + length - 1] != JJ  # "electronic mail" is not about electronics
     tries = [(SPELLING, capitals, IN_CAPITALS), (ANY_NUMBER, capitals, IN_CAPITALS)]
     tries += [(SPELLING, True, 0), (ANY_NUMBER, inflects, 0), (STEMS, True, 0)]
     for form, wanted, salt in tries:
         unknown = np.flatnonzero((term == 0) & wanted)
-        term[unknown] = vocabulary.terms[form][[*hashes, key_hash][form][unknown] + np.uint64(salt)]
+        hashes = span_hashes(batch, first[unknown], length[unknown], forms[form])[0]
+        term[unknown] = vocabulary.terms[form][hashes + np.uint64(salt)]
     return Mentions(first, length, term - 1).take(term > 0)
 
 
-def _keyed_spans(vocabulary: Vocabulary, batch: Batch) -> tuple[Array, Array, Array]:
-    """The first token, length and hash of each span with a label's key. Spans grow while some label begins so."""
+def _keyed_spans(vocabulary: Vocabulary, batch: Batch, word_hash: Array, word_shift: Array) -> tuple[Array, Array]:
+    """The first token and length of each span with a label's stems. Spans grow while some label begins so."""
     words, word = batch.words, batch.word
-    has_key = words.key_shift != 1
+    has_key = word_shift != 1
     # What the user's stop words and the text's apparatus have struck out stays out.
     usable = (batch.role != NOT_A_WORD) | (words.role == NOT_A_WORD).take(word)
     continues = np.append(usable & ~batch.sentence_start, False)
-    of_word = vocabulary.keys[words.key_hash] * has_key
+    of_word = vocabulary.keys[word_hash] * has_key
     first = np.flatnonzero((of_word > 0).take(word) & usable)
     last_word = word[first]
-    key_hash, kind, found = words.key_hash[last_word], of_word[last_word], []
+    key_hash, kind, found = word_hash[last_word], of_word[last_word], []
     for length in range(1, MOST_TOKENS + 1):
         whole = np.flatnonzero((kind == IS_WHOLE) & has_key[last_word])
-        found.append((first[whole], np.full(len(whole), length), key_hash[whole]))
+        found.append((first[whole], np.full(len(whole), length)))
         growing = np.flatnonzero((kind > 0) & continues[first + length])
         if not len(growing):
             break
         first = first[growing]
         last_word = word[first + length]
-        key_hash = key_hash[growing] * words.key_shift[last_word] + words.key_hash[last_word]
+        key_hash = key_hash[growing] * word_shift[last_word] + word_hash[last_word]
         kind = vocabulary.keys[key_hash]
-    first, lengths, key_hash = map(np.concatenate, zip(*found, strict=True))
-    return first, lengths, key_hash
+    first, lengths = map(np.concatenate, zip(*found, strict=True))
+    return first, lengths
 
 
 def mention_scores(batch: Batch, mentions: Mentions, candidates: Candidates, scores: Array) -> Array:

@@ -17,8 +17,8 @@ from kpe_spark.lookup import Lookup
 from kpe_spark.manifest import fingerprint
 from kpe_spark.storage import PathLike
 from kpe_spark.text.batch import BATCH_LENGTH, phrase_words
-from kpe_spark.text.keys import hash_keys, joined_keys
-from kpe_spark.text.strings import SEPARATOR, Strings
+from kpe_spark.text.keys import hash_keys, join_keys, joined_keys
+from kpe_spark.text.strings import Strings
 from kpe_spark.vocabulary.files import read_terms
 from kpe_spark.vocabulary.forms import FORMS, IN_CAPITALS, SPELLING, STEMS, in_running_text, word_forms
 from kpe_spark.vocabulary.term import Term
@@ -50,7 +50,7 @@ class Vocabulary:
     ids: Texts
     labels: Texts  # the preferred ones
     label_keys: Texts
-    keys: Lookup  # of all labels, and of their beginnings
+    keys: Lookup  # the stems of all labels, and of their beginnings
     terms: tuple[Lookup, ...]  # for each of FORMS, a label's term, counted from 1
     label_count: int
     fingerprint: str
@@ -124,12 +124,11 @@ class _Hashed(NamedTuple):
     @classmethod
     def of(cls, labels: list[str]) -> "_Hashed":
         word, words, offsets = phrase_words(labels)
-        joined = [joined_keys(form.take(word), offsets) for form in word_forms(words)]
-        forms = [Strings.split(text) for text in joined]
+        forms = [Strings.split(joined_keys(form.take(word), offsets)) for form in word_forms(words)]
         whole, space = forms[STEMS], np.flatnonzero(forms[STEMS].chars == ord(" ")).astype(np.int32)
         beginnings = Strings(whole.chars, whole.start[whole.end.searchsorted(space)], space)
         hashes = np.stack([hash_keys(form)[0] for form in forms])
-        return cls(joined[STEMS].split(SEPARATOR)[:-1], hashes, hash_keys(beginnings)[0])
+        return cls(join_keys(words.key.take(word), offsets), hashes, hash_keys(beginnings)[0])
 
 
 def _acronyms(labels: list[str]) -> Array:

@@ -41,6 +41,11 @@ def found(text, *terms, **settings):
             "Attention deficit disorder with hyperactivity in adults",
             "attention deficit disorder with hyperactivity in adults",
         ),
+        ("Schrödinger equation", "Schrodinger equations"),
+        ("Sjogren's Syndrome", "Sjögren's syndrome"),
+        ("Internet cafés", "internet cafe"),
+        ("Naive Bayes", "nai\u0308ve Bayes"),
+        ("Café", "cafés"),
         ("EV", "EVs"),
         ("C++", "C++"),
     ],
@@ -57,6 +62,7 @@ def test_variants_match(label, written):
         ("AIDS", "We sell hearing aids."),
         ("Lead", "These roads lead to the town."),
         ("Heat pump", "We felt the heat. Pumps failed."),
+        ("Rosé", "We picked a rose."),
         ("The", "The pump failed."),
         ("C++", "We wrote it in C."),
     ],
@@ -98,7 +104,14 @@ def test_a_term_has_its_preferred_label_and_the_methods_score(method):
     assert replace(free, phrase="Cold Climate", term_id="Cold Climate") in kept and free.term_id is None
 
 
-LABELS = [label for row in ABSTRACTS for label in row["keyphrases"]] + ["heat", "Coral reef", "C++", "agent", "café"]
+LABELS = [label for row in ABSTRACTS for label in row["keyphrases"]] + [
+    "heat",
+    "Coral reef",
+    "C++",
+    "agent",
+    "café",
+    "Héat pump",
+]
 OF_LABELS = Extractor(top_k="auto", vocabulary=LABELS)
 
 
