@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
@@ -17,6 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 from kpe_spark.arrays import Array
 
 LANES = 16
+HAS_WIDE_REGISTERS = binding.get_host_cpu_features().get("avx512f", False)  # each holds all sixteen
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INT32 = ir.IntType(32)
@@ -93,10 +94,12 @@ def store(_: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, matrix: Any, row: Any) -> Any:
-    """Asks for the start of a row that will be loaded soon."""
+    """Asks for an item, or the start of a row, that will be loaded soon."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address, _ = _address(context, builder, signature, [*values, context.get_constant(types.intp, 0)])
+        kind, array = signature.args[0], context.make_array(signature.args[0])(context, builder, values[0])
+        indices = [values[1], *[context.get_constant(types.intp, 0)] * (kind.ndim - 1)]
+        address = cgutils.get_item_pointer(context, builder, kind, array, indices, wraparound=False)
         for_reading, keep_close, as_data = _INT32(0), _INT32(3), _INT32(1)
         _llvm(
             builder,
@@ -108,7 +111,7 @@ def prefetch(_: Any, matrix: Any, row: Any) -> Any:
             as_data,
         )
 
-    fits = _is_matrix(matrix, types.float32, types.int8, types.int16)
+    fits = isinstance(matrix, types.Array) and matrix.layout == "C"
     return (types.void(matrix, types.intp), emit) if fits else None
 
 

@@ -6,9 +6,11 @@ import numpy as np
 
 from kpe_spark.arrays import Array, offsets_of, read_only
 from kpe_spark.compiled import kernel
+from kpe_spark.lanes import prefetch
 
 # Stored lookups keep only this many leading bits of a hash. In a million keys, one miss in a million is a false hit.
 PACKED_BITS = 40
+_AHEAD = 32  # keys between asking memory for an entry and reading it
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ def _look_up(
         entries[index] = min(u(buckets[wanted[index] >> shift]), last)
     for index in range(len(wanted)):
         key, entry = wanted[index], u(entries[index])
+        prefetch(hashes, entries[min(index + _AHEAD, len(wanted) - 1)])
         if entry + u(3) <= last:
             entry += u(hashes[entry + u(1)] <= key) + u(hashes[entry + u(2)] <= key) + u(hashes[entry + u(3)] <= key)
         while entry < last and hashes[entry + u(1)] <= key:

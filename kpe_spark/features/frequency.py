@@ -9,8 +9,8 @@ from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
-from kpe_spark.features.groups import LONGEST_KNOWN, Fill, in_lanes, log1p, log_count
-from kpe_spark.lanes import splat, store
+from kpe_spark.features.groups import AHEAD, LONGEST_KNOWN, Fill, in_lanes, log1p, log_count
+from kpe_spark.lanes import prefetch, splat, store
 from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.text.sections import Section
 
@@ -117,6 +117,7 @@ def _spread_counts(offsets: Array, first: Array, length: Array, count_at: Array)
 def _nesting(offsets: Array, first: Array, length: Array, count_at: Array, chosen: Array, rows: Array, at: int) -> None:
     for place in range(len(chosen)):
         begin, end = offsets[chosen[place]], offsets[chosen[place] + 1]
+        prefetch(count_at, first[offsets[chosen[min(place + AHEAD, len(chosen) - 1)]]] + 1)
         left = right = head = opening = np.int32(0)
         for occurrence in range(begin, end):
             token, size = first[occurrence] + 1, length[occurrence]

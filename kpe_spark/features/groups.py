@@ -19,6 +19,7 @@ Fill: TypeAlias = Callable[[Array, Array, int], None]  # takes the chosen, the r
 
 # Beyond this a model has seen no document, so a book's counts are read as those of a long paper.
 LONGEST_KNOWN = 30_000
+AHEAD = 12  # candidates between asking memory for a row and reading it
 
 _LOG1P = np.log(np.arange(1, 1025, dtype=np.float32))
 

@@ -9,8 +9,8 @@ from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
 from kpe_spark.features.frequency import idf
-from kpe_spark.features.groups import LONGEST_KNOWN, Fill, Names, log1p, log_count
-from kpe_spark.lanes import LANES, aligned_rows, greatest, least, load, splat, store
+from kpe_spark.features.groups import AHEAD, LONGEST_KNOWN, Fill, Names, log1p, log_count
+from kpe_spark.lanes import LANES, aligned_rows, greatest, least, load, prefetch, splat, store
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.sections import Section
 from kpe_spark.text.sentences import ALL_CAPS, PLAIN
@@ -137,7 +137,9 @@ def _summarise(
 ) -> None:
     for place in range(len(chosen)):
         candidate = chosen[place]
-        start = first[candidate]
+        start, later = first[candidate], first[chosen[min(place + AHEAD, len(chosen) - 1)]]
+        prefetch(of_word, word[later])
+        prefetch(of_term, term[later])
         value = (load(of_word, word[start], 0) + load(of_term, term[start], 0)) * load(_MASKS, setting[start], 0)
         store(rows, place, at + 4 * LANES, value)
         low, high, total, size = value, value, value, _ONE

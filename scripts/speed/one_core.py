@@ -35,14 +35,14 @@ from kpe_spark.text.batch import analyse
 Documents = list[dict[str, Any]]
 Contender = Callable[[Documents], object]
 
-ROUNDS = 5
+ROUNDS, _COLD_STARTS = 11, 5
 _SLOW_SHARE = 10  # the slowest contenders get this fraction of a round's documents
 
 
 @cache
 def corpora() -> dict[str, Documents]:
     papers = labelled("semeval2010.train") + labelled("semeval2010.test")
-    return {"Abstracts": labelled("acm.train")[:18_000], "Papers": papers}
+    return {"Abstracts": labelled("acm.train"), "Papers": papers}
 
 
 def megabytes(documents: Documents) -> float:
@@ -160,7 +160,7 @@ def start_up() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         paper = Path(scratch, "paper.txt")
         paper.write_text(corpora()["Papers"][0]["text"])
-        rounds = [[show(paper, Path(scratch, str(number))) for _ in range(2)] for number in range(ROUNDS)]
+        rounds = [[show(paper, Path(scratch, str(number))) for _ in range(2)] for number in range(_COLD_STARTS)]
     print_row("`kpe show` on one paper", "Seconds, median", "Least to greatest", header=True)
     for name, seconds in (
         ("Once compiled", [warm for _, warm in rounds]),

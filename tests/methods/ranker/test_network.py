@@ -6,6 +6,7 @@ from scipy.special import logit
 
 from kpe_spark.features.groups import of_columns
 from kpe_spark.features.matrix import Features
+from kpe_spark.methods.ranker import network
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers, side_by_side
 from kpe_spark.methods.ranker.network import Scorer
 
@@ -31,6 +32,15 @@ def test_equals_matrix_products(sizes):
         sums = layer[:, :-1] @ values + layer[:, -1:]
         values = np.maximum(sums, 0)
     assert probabilities(layers, features) == pytest.approx(1 / (1 + np.exp(-sums[0])), abs=1e-5)
+
+
+def test_the_width_of_the_registers_changes_no_score(monkeypatch):
+    layers, features = random_network((30, 64, 17, 1))
+    found = []
+    for wide in (True, False):
+        monkeypatch.setattr(network, "HAS_WIDE_REGISTERS", wide)
+        found.append(probabilities(layers, features).tolist())
+    assert found[0] == found[1]
 
 
 def test_a_score_does_not_depend_on_its_place_in_the_batch():
