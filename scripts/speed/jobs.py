@@ -7,7 +7,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -52,28 +54,37 @@ def cells(usage: Usage) -> tuple[str, ...]:
     return f"{usage.seconds:.0f}", f"{usage.busy:.0%}", *sizes
 
 
-def _one_core_rate(file: Path) -> float:
+def _one_core_rate(file: Path, core: int = 0) -> float:
     extractor, table = Extractor(), pq.read_table(file)
     warm_up, table = table.slice(0, len(table) // 10), table.slice(len(table) // 10)
     extractor.extract_batch(warm_up)
-    with pinned():
+    with pinned(core):
         started = time.perf_counter()
         extractor.extract_batch(table)
         seconds = time.perf_counter() - started
     return float(sum(pc.sum(pc.binary_length(table[name])).as_py() for name in ("title", "text")) / 1e6 / seconds)
 
 
+def _plain_rates(files: list[Path]) -> tuple[list[float], float]:
+    """With no Spark: each file on one core, then all at once on a core each. Virtual cores may slow each other."""
+    with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
+        together = sum(pool.map(_one_core_rate, files, range(CORES)))
+    return [_one_core_rate(file) for file in files], together
+
+
 def extraction() -> None:
     files = iter(sorted(corpus(LARGE[0]).iterdir())[::3])
-    rates, runs = [_one_core_rate(file) for file in islice(files, 2)], {}
+    samples, runs = [_plain_rates(list(islice(files, CORES)))], {}
     for size in (PEER_SAMPLE, *LARGE):
         runs["`extract`", size] = ours("extract", corpus(size))
-        rates += [_one_core_rate(file) for file in islice(files, 2)]
+        samples.append(_plain_rates(list(islice(files, CORES))))
     runs["yake-rust in `mapInArrow`", PEER_SAMPLE] = peer = theirs("yake", corpus(PEER_SAMPLE))
     print_row("Job", "Text", "MB/s", *HEADINGS, header=True)
     for (name, size), usage in runs.items():
         print_row(name, f"{size:,} MB", f"{size / usage.seconds:.2f}", *cells(usage))
-    print(f"\nOne core: {np.mean(rates):.2f} MB/s, the mean of {np.round(rates, 1)}.")
+    rates, together = [rate for alone, _ in samples for rate in alone], [both for _, both in samples]
+    print(f"\nTwo plain processes at once: {np.mean(together):.2f} MB/s, the mean of {np.round(together, 1)}.")
+    print(f"One core: {np.mean(rates):.2f} MB/s, the mean of {np.round(rates, 1)}.")
     for size in LARGE:
         rate = size / runs["`extract`", size].seconds
         share, times = rate / CORES / np.mean(rates), rate * peer.seconds / PEER_SAMPLE

@@ -50,9 +50,9 @@ def megabytes(documents: Documents) -> float:
 
 
 @contextmanager
-def pinned() -> Iterator[None]:
+def pinned(core: int = 0) -> Iterator[None]:
     cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
+    os.sched_setaffinity(0, {sorted(cores)[core]})
     try:
         yield
     finally:
