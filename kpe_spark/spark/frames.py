@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
+from kpe_spark.spark.shipping import freeze_loaded
 from kpe_spark.storage import Location
 
 
@@ -20,6 +21,7 @@ def map_batches(
     def over_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             yield from (result.select(schema.names) for result in function(batch))
+        freeze_loaded()
 
     return frame.mapInArrow(over_partition, from_arrow_schema(schema, prefer_timestamp_ntz=True))
 

@@ -4,6 +4,7 @@ A broadcast is copied into every Python worker. Large arrays go as files instead
 map into memory and so share.
 """
 
+import gc
 import io
 import os
 import pickle
@@ -32,6 +33,8 @@ class Shipped(Generic[Value]):
     def get(self) -> Value:
         if self.digest not in _loaded:
             _loaded.clear()
+            gc.unfreeze()  # so that the last value can go
+            freeze_loaded.cache_clear()
             _loaded[self.digest] = _MappingUnpickler(io.BytesIO(self.pickled.value)).load()
         value: Value = _loaded[self.digest]
         return value
@@ -41,6 +44,13 @@ def ship(context: SparkContext, value: Value) -> Shipped[Value]:
     file = io.BytesIO()
     _FilingPickler(file, context).dump(value)
     return Shipped(fingerprint(file.getvalue()), context.broadcast(file.getvalue()))
+
+
+@cache
+def freeze_loaded() -> None:
+    """For the end of a task. Spark collects garbage after each, and would walk all of numba's objects every time."""
+    gc.collect()
+    gc.freeze()
 
 
 @cache

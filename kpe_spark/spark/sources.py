@@ -21,6 +21,7 @@ from kpe_spark.formats.readers import read_documents
 from kpe_spark.formats.records import DOCUMENT_SCHEMA
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.kept_columns import NONE_KEPT, KeptColumns
+from kpe_spark.spark.shipping import freeze_loaded
 
 _FILE_COST = 16 << 10  # opening a file is about as much work as this many bytes
 _ROW_COST = 256
@@ -55,9 +56,14 @@ def for_each_task(
 ) -> list[Result]:
     """What `work` returns for each task's documents. Unless they need a shuffle, they never pass through the JVM."""
     plan, columns = _plan(spark, inputs, partitions, spread=True), inputs.columns
+
+    def unshuffled(files: list[InputFile]) -> Result:
+        result = work(_read(files, columns, kept))
+        freeze_loaded()
+        return result
+
     if not plan.shuffled_into:
-        tasks = spark.sparkContext.parallelize(plan.tasks, len(plan.tasks))
-        return tasks.map(lambda files: work(_read(files, columns, kept))).collect()
+        return spark.sparkContext.parallelize(plan.tasks, len(plan.tasks)).map(unshuffled).collect()
 
     def pickled(documents: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch({"result": [pickle.dumps(work(documents))]})
