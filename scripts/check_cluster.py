@@ -72,7 +72,12 @@ def index_differences(ours: Path, local: Path) -> int:
 
 def kill_an_executor(cluster: Cluster, folder: Path, pattern: str) -> None:
     """Once one task of that write is done, and others are running."""
-    wait_until(lambda: any(folder.glob(f"{pattern}/_temporary/0/task_*")), f"a finished task in {pattern}")
+
+    def one_is_done() -> bool:
+        # The tasks of extract open their own files as they begin, so a third on two cores means that one has ended.
+        return any(folder.glob(f"{pattern}/_temporary/0/task_*")) or len([*folder.glob(f"{pattern}/*-ledger.*")]) > 2
+
+    wait_until(one_is_done, f"a finished task in {pattern}")
     kill_tree(cluster.executors()[0])
 
 
