@@ -1,5 +1,6 @@
 """The Spark session of a command."""
 
+import logging
 import math
 import os
 import re
@@ -54,6 +55,7 @@ def start_session(
     if not verbose:
         settings["spark.log.level"] = "OFF"
         warnings.filterwarnings("ignore", module="pyspark")
+        logging.disable(logging.ERROR)  # py4j logs tracebacks for Ctrl-C, some of them on the root logger
     if not submitted:
         require_java()
         master = master or "local[*]"

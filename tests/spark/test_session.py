@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -13,3 +15,16 @@ def test_the_first_interrupt_waits_for_the_jvm_to_start(interrupts, finishes):
             signal.raise_signal(signal.SIGINT)
         finished = True
     assert finished == finishes and signal.signal(signal.SIGINT, before) is signal.default_int_handler
+
+
+def test_an_interrupt_while_the_jvm_works_prints_no_traceback():
+    program = """
+import contextlib, os, signal, threading
+from kpe_spark.spark.session import session
+with contextlib.suppress(KeyboardInterrupt), session("test", "local[1]", False, 0) as spark:
+    threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    spark._jvm.Thread.sleep(60_000)
+    print("not interrupted")
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert not done.stdout and "Traceback" not in done.stderr
