@@ -85,6 +85,8 @@ def session(name: str, master: str | None, verbose: bool, text_bytes: float) -> 
         with start_session(name, master, verbose, text_bytes) as spark:
             yield spark
     except (PySparkException, Py4JError) as error:
+        if interrupt := _interrupt_behind(error):
+            raise interrupt from None
         if verbose:
             raise
         if "JAVA_GATEWAY_EXITED" in str(error):
@@ -92,6 +94,13 @@ def session(name: str, master: str | None, verbose: bool, text_bytes: float) -> 
         if advice := advice_on(str(error)):
             raise KpeError(advice) from error
         raise KpeError(f"Spark failed: {cause_of(error)} (--verbose shows its log)") from error
+
+
+def _interrupt_behind(error: BaseException | None) -> BaseException | None:
+    """Ctrl-C reaches the JVM too, so stopping the session after it may fail."""
+    while isinstance(error, Exception):
+        error = error.__context__
+    return error
 
 
 def cause_of(error: Exception) -> str:

@@ -1,10 +1,13 @@
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
+from py4j.protocol import Py4JNetworkError
 
-from kpe_spark.spark.session import _signals_deferred
+from kpe_spark.errors import KpeError
+from kpe_spark.spark.session import _signals_deferred, session
 
 
 @pytest.mark.parametrize(("interrupts", "finishes"), [(1, True), (2, False)])
@@ -28,3 +31,17 @@ with contextlib.suppress(KeyboardInterrupt), session("test", "local[1]", False, 
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert not done.stdout and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(("first", "reported"), [(KeyboardInterrupt, KeyboardInterrupt), (ValueError, KpeError)])
+def test_an_interrupt_is_not_hidden_by_a_jvm_that_has_gone(monkeypatch, first, reported):
+    @contextmanager
+    def failing_to_stop(*_):
+        try:
+            yield
+        finally:
+            raise Py4JNetworkError("Answer from Java side is empty")
+
+    monkeypatch.setattr("kpe_spark.spark.session.start_session", failing_to_stop)
+    with pytest.raises(reported), session("test", None, False, 0):
+        raise first
