@@ -8,15 +8,15 @@ from hypothesis import HealthCheck, settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
+# Quick compilation only, in spark-submit too: it halves the JVM's start, and the inputs here are tiny.
+os.environ["SPARK_SUBMIT_OPTS"] = os.environ.get("SPARK_SUBMIT_OPTS", "") + " -XX:TieredStopAtLevel=1"
+
 
 @pytest.fixture(scope="session")
 def spark():
     from kpe_spark.spark.session import start_session
 
-    with pytest.MonkeyPatch.context() as patch:
-        # Quick compilation only: it halves the JVM's start, and the inputs here are tiny.
-        patch.setenv("SPARK_SUBMIT_OPTS", os.environ.get("SPARK_SUBMIT_OPTS", "") + " -XX:TieredStopAtLevel=1")
-        session = start_session("tests", "local[2]")
+    session = start_session("tests", "local[2]")
     session.conf.set("spark.sql.shuffle.partitions", "4")
     yield session
     session.stop()

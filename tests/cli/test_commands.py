@@ -1,4 +1,4 @@
-"""The commands as users run them, each in a process of its own."""
+"""The commands as users run them: in a process of their own where that matters, since a JVM is slow to start."""
 
 import json
 import os
@@ -82,41 +82,41 @@ def test_errors_are_one_line(tmp_path, capsys, arguments, code, message):
     assert line.startswith("kpe: ") and message in line
 
 
-def test_count_files_to_a_trained_model_to_keyphrases(tmp_path):
+@pytest.mark.usefixtures("commands_share_spark")
+def test_count_files_to_a_trained_model_to_keyphrases(tmp_path, capsys):
     (tmp_path / "vocab.tsv").write_text("pump\t900\nheat\t5000\n")
     documents, tables = CORPUS / "abstracts.jsonl", ("--tables", tmp_path / "counts")
-    done = run("kpe", "build-idf", tmp_path / "vocab.tsv", "-o", tmp_path / "counts")
-    assert "2 lines of n-gram counts read" in done.stdout, done.stderr
+    done = kpe(capsys, "build-idf", tmp_path / "vocab.tsv", "-o", tmp_path / "counts")
+    assert "2 lines of n-gram counts read" in done.out
     recipe = ("--rules", "2,5", "--features", "F1f,F2", "--classifier", "naive-bayes")
-    assert run("kpe", "train", documents, "-o", tmp_path / "model", *tables, *recipe).returncode == 0
-    assert run("kpe", "extract", documents, "-o", tmp_path / "out", *tables, "--model", tmp_path / "model").stdout
+    kpe(capsys, "train", documents, "-o", tmp_path / "model", *tables, *recipe)
+    kpe(capsys, "extract", documents, "-o", tmp_path / "out", *tables, "--model", tmp_path / "model")
     settings = json.loads((tmp_path / "out" / "_manifest.json").read_text())["settings"]
     assert (settings["rules"], settings["features"], settings["classifier"]) == ([2, 5], ["F1f", "F2"], "naive-bayes")
     expected = Extractor(model=tmp_path / "model", tables=tmp_path / "counts").extract_batch(as_table(ABSTRACTS))
     assert read_rows(tmp_path / "out") == expected.sort_by("id").to_pylist()
 
 
-def test_train_prints_a_held_out_score_beside_the_bundled_models(tmp_path):
+@pytest.mark.usefixtures("commands_share_spark")
+def test_train_prints_a_held_out_score_beside_the_bundled_models(tmp_path, capsys):
     drafts = [(row, draft) for row in ABSTRACTS for draft in range(3)]
     documents = [row | {"id": f"{row['id']}-{n}", "text": f"{row['text']} Draft {n}."} for row, n in drafts]
-    done = run(
-        "kpe", "train", write_jsonl(tmp_path / "a.jsonl", documents), "-o", tmp_path / "model", "--style", "tags"
-    )
-    assert done.returncode == 0, done.stderr
+    labelled = write_jsonl(tmp_path / "a.jsonl", documents)
+    done = kpe(capsys, "train", labelled, "-o", tmp_path / "model", "--style", "tags")
     f1 = json.loads((tmp_path / "model" / "_manifest.json").read_text())["held_out"]["f1"]
-    rows = [line.split() for line in done.stdout.splitlines()]
+    rows = [line.split() for line in done.out.splitlines()]
     assert ["trained", *(f"{value:.1f}" for value in f1["trained"].values())] in rows
     assert ["bundled", "tags", *(f"{value:.1f}" for value in f1["tags"].values())] in rows
 
 
-def test_a_spreadsheet_with_stop_lists(tmp_path):
+@pytest.mark.usefixtures("commands_share_spark")
+def test_a_spreadsheet_with_stop_lists(tmp_path, capsys):
     (tmp_path / "a.csv").write_text(
         "Export\r\nDoc ID;Abstract\r\n7;A café has a heat pump and a peat bog.\r\n", "cp1252"
     )
     (tmp_path / "stop.txt").write_text("Heat\n")
     flags = ("--encoding", "cp1252", "--stop-words", tmp_path / "stop.txt", "--stop-phrases", "peat bogs,peat,bog")
-    done = run("kpe", "extract", tmp_path / "a.csv", "-o", tmp_path / "out", "--keep-text", *flags)
-    assert done.returncode == 0, done.stderr
+    kpe(capsys, "extract", tmp_path / "a.csv", "-o", tmp_path / "out", "--keep-text", *flags)
     [row] = read_rows(tmp_path / "out")
     found = {row["text"][span["start"] : span["end"]] for phrase in row["keyphrases"] for span in phrase["spans"]}
     assert (row["id"], found) == ("7", {"café", "pump"})

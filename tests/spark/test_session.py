@@ -24,6 +24,7 @@ def test_an_interrupt_while_the_jvm_works_prints_no_traceback():
     program = """
 import contextlib, os, signal, threading
 from kpe_spark.spark.session import session
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
 with contextlib.suppress(KeyboardInterrupt), session("test", "local[1]", False, 0) as spark:
     threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
     spark._jvm.Thread.sleep(60_000)
