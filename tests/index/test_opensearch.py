@@ -4,6 +4,7 @@ import base64
 import json
 import logging
 import os
+import shutil
 import socket
 import ssl
 import threading
@@ -18,6 +19,7 @@ from kpe_spark import phrase_key
 from kpe_spark.cli import main
 from kpe_spark.index import opensearch
 from tests.index.indexes import publish
+from tests.released.samples import RELEASED
 from tests.support import STORED
 
 URL = os.environ.get("KPE_TEST_OPENSEARCH", "")
@@ -218,6 +220,16 @@ def test_credentials_are_never_shown(target, proxy, monkeypatch, caplog):
     assert "Keep credentials out" in printed
     for secret in ("wrong-secret", base64.b64encode(b"indexer:wrong-secret").decode()):
         assert secret not in printed + caplog.text
+
+
+@needs_server
+def test_a_mapping_that_commit_bf0a87b_made_takes_the_next_run(target, tmp_path):
+    mapping = json.loads((RELEASED / "opensearch-mapping.json").read_text())
+    opensearch.connect(URL).indices.create(index=target.name, body=mapping)
+    index = shutil.copytree(RELEASED / "index", tmp_path / "index")
+    publish(index, {"new": {"peat bogs": 0.5}})
+    assert "1 documents sent, 0 deleted, 0 failed: the changes" in target.export(index)
+    assert list(target.hits(query={"term": {"keys": "peat bog"}})) == ["new"]
 
 
 def test_a_server_that_is_down(target):

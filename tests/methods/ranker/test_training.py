@@ -9,8 +9,8 @@ from kpe_spark.documents import Document
 from kpe_spark.held_out import train_and_compare
 from kpe_spark.methods.ranker.model import STYLES, RankerModel, bundled_ranker
 from kpe_spark.tables.statistics import Statistics
+from tests.released.test_earlier_samples import V1
 from tests.support import PAPER, context_of
-from tests.test_stored_formats import V1
 
 NOUNS = "kettle ladder violin tractor lantern anchor table river window engine pencil garden castle bottle".split()
 

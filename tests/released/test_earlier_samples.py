@@ -1,4 +1,4 @@
-"""What a release stored must open in every later one. The samples in data/stored are never edited."""
+"""Commits before bf0a87b wrote the samples in data/stored/v1, which must open too. They are never edited."""
 
 import json
 import math
@@ -27,7 +27,8 @@ def test_every_current_format_has_a_sample():
         for name in ("_manifest.json", "manifests/*")
         for file in STORED.glob(f"*/*/{name}")
     ]
-    found += [json.loads(file.read_text())["kpe"] | {"kind": "stage"} for file in STORED.glob("*/*/metadata/part-*")]
+    saved = (json.loads(file.read_text()) for file in STORED.glob("*/*/metadata/part-*"))
+    found += [metadata["kpe"] | {"kind": "stage"} for metadata in saved if "kpe" in metadata]
     assert {(manifest["kind"], manifest["format_version"]) for manifest in found} >= set(FORMAT_VERSIONS.items())
 
 
