@@ -9,7 +9,7 @@ import pyarrow as pa
 from kpe_spark.errors import InputError
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import Keyphrase
-from kpe_spark.storage import PathLike
+from kpe_spark.store.locations import PathLike
 from kpe_spark.text.batch import phrase_keys
 
 

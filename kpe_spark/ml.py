@@ -15,11 +15,11 @@ from pyspark.sql import functions as F
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.errors import InputError, SettingsError
-from kpe_spark.manifest import FORMAT_VERSIONS, warn_of_older_tokeniser
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark.column import keyphrase_column
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.fitted_idf import FittedIdf
+from kpe_spark.store.manifest import FORMAT_VERSIONS, warn_of_older_tokeniser
 from kpe_spark.tables.ngram_table import MIN_COUNT, MOST_WORDS
 
 __all__ = ["KeyphraseEstimator", "KeyphraseExtractor"]

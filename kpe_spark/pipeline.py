@@ -13,18 +13,18 @@ import numpy as np
 import pyarrow as pa
 
 from kpe_spark import bundled
-from kpe_spark.arrays import Array
-from kpe_spark.arrow_text import string_column, text_batches
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
 from kpe_spark.formats.records import NULL_TEXT
-from kpe_spark.manifest import fingerprint
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods.catalogue import load_method
-from kpe_spark.methods.selection import Method, select
+from kpe_spark.methods.common.selection import Method, select
 from kpe_spark.results import RESULT_SCHEMA, Results
-from kpe_spark.storage import PathLike
+from kpe_spark.store.locations import PathLike
+from kpe_spark.store.manifest import fingerprint
 from kpe_spark.tables.ngram_table import NgramTable
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.arrow import string_column, text_batches
 from kpe_spark.text.batch import Batch, analyse, phrase_keys
 from kpe_spark.text.language import seems_foreign
 from kpe_spark.text.words import fold_all

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from kpe_spark.arrays import Array, group_maxima, number_distinct, offsets_of, ranges
 from kpe_spark.features.context import Context
-from kpe_spark.methods.selection import Selection
+from kpe_spark.kernels.arrays import Array, group_maxima, number_distinct, offsets_of, ranges
+from kpe_spark.methods.common.selection import Selection
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import all_as_shown
 from kpe_spark.text.sentences import PLAIN

@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kpe_spark.documents import Document
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import to_document
+from kpe_spark.text.documents import Document
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = ROOT / "kpe_spark" / "bundled"

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import strategies as st
-from shared_data import DATA, ROOT
 
 from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.candidates.spans import span_keys
@@ -15,10 +14,11 @@ from kpe_spark.cli import main
 from kpe_spark.features.context import Context
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.manifest import new_manifest, write_manifest
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import new_manifest, write_manifest
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import analyse
+from scripts.shared_data import DATA, ROOT
 
 CORPUS = ROOT / "examples" / "corpus"
 ENERGY, VOCABULARY = (ROOT / "examples" / name for name in ("energy.csv", "vocabulary.csv"))

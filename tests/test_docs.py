@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from shared_data import ROOT
 from typer.main import get_command
 
 from kpe_spark.cli.app import app
+from scripts.shared_data import ROOT
 from tests.support import kpe
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

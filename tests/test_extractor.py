@@ -5,7 +5,6 @@ import sys
 import pyarrow as pa
 import pytest
 from hypothesis import given
-from shared_data import as_table
 
 import kpe_spark
 from kpe_spark import Extractor, InputError, SettingsError, Span
@@ -13,6 +12,7 @@ from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH, phrase_keys
 from kpe_spark.text.keys import as_shown
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, PAPER, any_text
 
 DOCUMENTS = [*ABSTRACTS, {"id": "paper", "text": PAPER}, {"id": "empty", "text": ""}]

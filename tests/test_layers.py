@@ -3,7 +3,7 @@
 import ast
 import re
 
-from shared_data import ROOT
+from scripts.shared_data import ROOT
 
 PACKAGE = ROOT / "kpe_spark"
 ROWS = re.findall(r"(?m)^\| (`.*?) \|", (ROOT / "docs" / "architecture.md").read_text())
@@ -32,3 +32,7 @@ def test_imports_point_down():
             if package in ("kpe_spark", "pyspark") and depth(name if package == "kpe_spark" else ["spark"]) < own:
                 upward.append((path.name, package, name))
     assert not upward
+
+
+def test_few_modules_lie_loose():
+    assert len(list(PACKAGE.glob("*.py"))) <= 7

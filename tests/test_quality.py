@@ -1,10 +1,10 @@
 """Floors for the bundled models. docs/measurements.md has the figures themselves."""
 
 import pytest
-from experiments import LabelledSet
-from shared_data import as_table
 
 from kpe_spark import Extractor
+from scripts.measure.experiments import LabelledSet
+from scripts.shared_data import as_table
 from tests.support import needs_corpora
 
 

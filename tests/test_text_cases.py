@@ -6,12 +6,12 @@ import string
 from pathlib import Path
 
 import pytest
-from shared_data import as_table
 
 from kpe_spark import Extractor
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.methods.exemplar.method import CAPPED
 from kpe_spark.pipeline import NOT_ENGLISH
+from scripts.shared_data import as_table
 from tests.support import read_jsonl
 
 CASES = {case["kind"]: case for case in read_jsonl(Path(__file__).parent / "data" / "text-cases.jsonl")}

@@ -1,11 +1,11 @@
-"""The default tagger, model and tables. scripts/rebuild_bundled.py makes them; docs/model-card.md gives their terms."""
+"""The default tagger, model and tables. scripts/build/bundled.py makes them; docs/model-card.md gives their terms."""
 
 import io
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
-
-from kpe_spark.arrays import Array
+from numpy.typing import NDArray
 
 
 def read(name: str) -> bytes:
@@ -13,5 +13,5 @@ def read(name: str) -> bytes:
     return files(__name__).joinpath(name).read_bytes()
 
 
-def arrays(name: str) -> dict[str, Array]:
+def arrays(name: str) -> dict[str, NDArray[Any]]:
     return dict(np.load(io.BytesIO(read(name)), allow_pickle=False))

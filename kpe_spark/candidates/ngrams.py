@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kpe_spark.arrays import number_distinct
 from kpe_spark.candidates.spans import find_spans, joined_span_keys, span_keys
+from kpe_spark.kernels.arrays import number_distinct
 from kpe_spark.text.batch import Batch, analyse
 from kpe_spark.text.strings import SEPARATOR
 from kpe_spark.text.words import PREPOSITION

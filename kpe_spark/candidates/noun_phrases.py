@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.candidates.phrases import lenient_tags
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
 from kpe_spark.text import words
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.english.lexicon import SUBORDINATORS

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array, Distinct, group_by_id, group_sums, number_distinct, offsets_of, owners
 from kpe_spark.candidates.spans import Spans, find_spans, span_keys
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array, Distinct, group_by_id, group_sums, number_distinct, offsets_of, owners
+from kpe_spark.kernels.compiled import kernel
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import sorted_key_hashes
 from kpe_spark.text.sections import Section

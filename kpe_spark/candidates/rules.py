@@ -14,10 +14,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, number_distinct, offsets_of, owners
 from kpe_spark.candidates.noun_phrases import OF, POSSESSIVE, PREPOSITION, Occurrences, find_occurrences, word_classes
 from kpe_spark.candidates.phrases import Candidates, group_occurrences
 from kpe_spark.candidates.spans import span_hashes, span_keys
+from kpe_spark.kernels.arrays import Array, number_distinct, offsets_of, owners
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.english.lexicon import GENITIVE_PREPOSITION, STOP_WORDS
 from kpe_spark.text.keys import hash_keys, hash_texts, sorted_key_hashes

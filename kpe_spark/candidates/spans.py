@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array, offsets_of, ranges
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array, offsets_of, ranges
+from kpe_spark.kernels.compiled import kernel
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import joined_keys
 from kpe_spark.text.strings import SEPARATOR

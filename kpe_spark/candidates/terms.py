@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kpe_spark.arrays import Array, number_distinct
+from kpe_spark.kernels.arrays import Array, number_distinct
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.words import CONTENT
 

@@ -10,7 +10,7 @@ from kpe_spark.cli.flag_groups import Extraction, Job, Reading
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.methods.catalogue import TRAINABLE, to_train
-from kpe_spark.output import Output
+from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import MIN_COUNT
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import Pruning

@@ -12,10 +12,10 @@ from kpe_spark.cli.progress import show_progress
 from kpe_spark.extractor import MethodSettings
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.index.store import Snapshot
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.pipeline import Pipeline
-from kpe_spark.storage import Location
+from kpe_spark.store.index import Snapshot
+from kpe_spark.store.locations import Location
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -13,14 +13,14 @@ from kpe_spark.cli import options, summaries
 from kpe_spark.cli.flag_groups import Cluster, Extraction, Job, Reading
 from kpe_spark.cli.progress import show_progress
 from kpe_spark.cli.terminal import print_users_text
+from kpe_spark.collection import search as searching
+from kpe_spark.collection.index.settings import Request
+from kpe_spark.collection.index.summary import attempt_on
 from kpe_spark.errors import KpeError, NoDocuments, OutputError, SettingsError
-from kpe_spark.index import search as searching
-from kpe_spark.index.settings import Request
-from kpe_spark.index.store import Snapshot, Store
-from kpe_spark.index.summary import attempt_on
-from kpe_spark.manifest import warn_of_older_tokeniser
-from kpe_spark.output import Output
-from kpe_spark.storage import Location
+from kpe_spark.store.index import Snapshot, Store
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import warn_of_older_tokeniser
+from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import MIN_COUNT
 
 IndexFolder = Annotated[str, Option("--index", metavar="DIR", help="The index's folder.", show_default=False)]
@@ -108,7 +108,7 @@ def export(
 def _export_to_opensearch(snapshot: Snapshot, url: str, name: str, keep_text: bool, full: bool) -> None:
     if not find_spec("opensearchpy"):
         raise KpeError("--opensearch needs the extra 'opensearch': pip install 'kpe-spark[opensearch]'.")
-    from kpe_spark.index import opensearch
+    from kpe_spark.collection import opensearch
 
     def report(id: str, reason: str) -> None:
         print_users_text(f"failed {id}: {reason}", sys.stderr)

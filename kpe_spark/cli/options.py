@@ -13,7 +13,7 @@ from typer import Argument, Option
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import NOT_DECODED
-from kpe_spark.methods.classifiers import CLASSIFIERS
+from kpe_spark.methods.common.classifiers import CLASSIFIERS
 from kpe_spark.methods.exemplar import settings as exemplar
 from kpe_spark.methods.exemplar.clustering import PREFERENCES
 from kpe_spark.results import RESULT_SCHEMA

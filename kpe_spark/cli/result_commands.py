@@ -10,8 +10,8 @@ from kpe_spark.cli import options, summaries
 from kpe_spark.cli.flag_groups import Rereading
 from kpe_spark.cli.progress import show_progress
 from kpe_spark.cli.terminal import print_users_text
-from kpe_spark.manifest import MANIFEST, read_manifest
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import MANIFEST, read_manifest
 
 
 def evaluate(
@@ -22,7 +22,7 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Score keyphrases against gold phrases: precision, recall and F1. Needs no Java."""
-    from kpe_spark.evaluation import evaluate_files
+    from kpe_spark.training.evaluation import evaluate_files
 
     folder = Location.of(predictions)
     is_ours = folder.is_folder() and (folder / MANIFEST).exists()

@@ -14,13 +14,13 @@ from kpe_spark.cli import options
 from kpe_spark.cli.flag_groups import Extraction, Reading
 from kpe_spark.cli.progress import show_progress
 from kpe_spark.cli.show_layout import print_shown
-from kpe_spark.documents import Document
 from kpe_spark.errors import InputError
 from kpe_spark.formats.inputs import codec_name
 from kpe_spark.formats.lines import MOST_BYTES
 from kpe_spark.formats.records import NOT_DECODED, TOO_LONG
 from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.pipeline import Pipeline
+from kpe_spark.text.documents import Document
 
 
 def show(

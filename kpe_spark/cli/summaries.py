@@ -11,18 +11,18 @@ from rich.console import Console
 from rich.table import Table
 
 from kpe_spark.cli.terminal import is_quiet, print_users_text
+from kpe_spark.collection.index.summary import Attempt
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import list_files
 from kpe_spark.formats.readers import read_records
-from kpe_spark.index.summary import Attempt
-from kpe_spark.manifest import Manifest
-from kpe_spark.output import REJECTS
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import Manifest
+from kpe_spark.store.output import REJECTS
 from kpe_spark.tables.ngram_table import NGRAM_COUNTS
 
 if TYPE_CHECKING:
-    from kpe_spark.evaluation import Evaluation
-    from kpe_spark.index.search import Found
+    from kpe_spark.collection.search import Found
+    from kpe_spark.training.evaluation import Evaluation
 
 _ROWS_SHOWN, _PHRASES_SHOWN, _TITLE_WIDTH = 3, 5, 80
 

@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.features.second_pass.shortlist import LEAST
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods.ranker.model import RankerModel
 
 Function = Callable[[Array], tuple[Array, Array]]  # for each row of inputs, the log odds and their gradient

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.candidates.phrases import Candidates, lenient_tags
 from kpe_spark.features.context import Context
-from kpe_spark.methods.selection import Selection, select
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.methods.common.selection import Selection, select
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.text.batch import Batch, analyse
 from kpe_spark.text.keys import as_shown

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.explain.case import (
     LOG_ODDS,
     PRODUCT,
@@ -18,8 +17,9 @@ from kpe_spark.explain.case import (
     times,
 )
 from kpe_spark.features.kim_kan import column_names, feature_matrix
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods import hulth
-from kpe_spark.methods.classifiers import scaled_columns
+from kpe_spark.methods.common.classifiers import scaled_columns
 from kpe_spark.methods.kim_kan.method import KimKan
 from kpe_spark.methods.textrank import TextRank, token_ranks
 from kpe_spark.methods.tfidf import Tfidf

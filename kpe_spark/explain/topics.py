@@ -7,9 +7,9 @@ from functools import cache
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.explain.case import Case, counted, listed, times
 from kpe_spark.features.second_pass.shortlist import Shortlist
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.text.sections import Section
 from kpe_spark.text.words import CONTENT
 

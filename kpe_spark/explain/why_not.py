@@ -9,8 +9,8 @@ from kpe_spark.candidates.spans import span_keys
 from kpe_spark.errors import SettingsError
 from kpe_spark.explain.case import Case, candidate_at, listed
 from kpe_spark.explain.dropped import ONLY_METADATA, Rule, dropping_rule, unusable
+from kpe_spark.methods.common.selection import LEFT_OUT
 from kpe_spark.methods.exemplar.method import Exemplar
-from kpe_spark.methods.selection import LEFT_OUT
 from kpe_spark.text.batch import analyse, phrase_keys, phrase_words
 from kpe_spark.vocabulary.forms import hashed_forms
 from kpe_spark.vocabulary.matching import TermCandidates, find_mentions, mentions_among

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, Distinct
 from kpe_spark.candidates.phrases import Candidates
+from kpe_spark.kernels.arrays import Array, Distinct
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import Batch
 

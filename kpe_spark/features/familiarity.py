@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.features.groups import log1p
-from kpe_spark.lookup import Lookup
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.text.keys import hash_texts
 from kpe_spark.text.words import is_member
 

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array, maxima
 from kpe_spark.candidates.spans import MAX_WORDS
-from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
 from kpe_spark.features.groups import AHEAD, LONGEST_KNOWN, Fill, in_lanes, log1p, log_count
-from kpe_spark.lanes import prefetch, splat, store
+from kpe_spark.kernels.arrays import Array, maxima
+from kpe_spark.kernels.compiled import kernel
+from kpe_spark.kernels.lanes import prefetch, splat, store
 from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.text.sections import Section
 

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.features.groups import LONGEST_KNOWN, Fill, in_lanes, log1p
-from kpe_spark.lanes import LANES, load, store
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
+from kpe_spark.kernels.lanes import LANES, load, store
 from kpe_spark.text.sections import Section
 from kpe_spark.text.tagger import CD, JJ, NN, NNP, NNS, PRP, PUNCT, TAG_COUNT, VB
 from kpe_spark.text.words import CONTENT

@@ -10,9 +10,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper, kernel
-from kpe_spark.lanes import LANES
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import helper, kernel
+from kpe_spark.kernels.lanes import LANES
 
 Names: TypeAlias = tuple[str | None, ...]  # of a group's columns; None for one that is no feature
 Fill: TypeAlias = Callable[[Array, Array, int], None]  # takes the chosen, the rows, and the group's first column

@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
 from kpe_spark.features.frequency import FREQUENCY, NESTING, SECTIONS, frequency, nesting, sections
@@ -20,6 +19,7 @@ from kpe_spark.features.second_pass.setting import ABBREVIATION, PLACING, abbrev
 from kpe_spark.features.second_pass.shortlist import Shortlist
 from kpe_spark.features.syntax import SYNTAX, syntax
 from kpe_spark.features.words import WORDS, words
+from kpe_spark.kernels.arrays import Array
 
 _FIRST = (SECTIONS, GENRE, SYNTAX, FREQUENCY, WORDS, NESTING)
 _WHOLE_COLUMNS = (*STANDING, *RIVALS, *PLACING, *ABBREVIATION, *NEARNESS)

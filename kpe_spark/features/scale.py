@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from kpe_spark.arrays import Array
+from kpe_spark.kernels.arrays import Array
 
 _BASE = 27  # more than the tags, and than the suffixes
 _MODULUS = (1 << 24) - 3  # float32 holds whole numbers up to here; sequences of up to five are below it

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.features.groups import Fill, in_lanes, log_count
-from kpe_spark.lanes import LANES, greatest, load, splat, store
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
+from kpe_spark.kernels.lanes import LANES, greatest, load, splat, store
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.tagger import CC, CD, DT, IN, JJ, NN, NNP, NNS, POS, PRP, PUNCT, RB, TAG_COUNT, VB, VBG, VBN
 from kpe_spark.text.words import CONTENT, GENITIVE

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import KeyphraseCounts
 from kpe_spark.features.frequency import idf
 from kpe_spark.features.groups import AHEAD, LONGEST_KNOWN, Fill, Names, log1p, log_count
-from kpe_spark.lanes import LANES, aligned_rows, greatest, least, load, prefetch, splat, store
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
+from kpe_spark.kernels.lanes import LANES, aligned_rows, greatest, least, load, prefetch, splat, store
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.sections import Section
 from kpe_spark.text.sentences import ALL_CAPS, PLAIN

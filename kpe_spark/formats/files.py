@@ -17,8 +17,8 @@ import pyarrow as pa
 from pyarrow import fs
 
 from kpe_spark.errors import InputError, NoDocuments
-from kpe_spark.manifest import MANIFEST
-from kpe_spark.storage import STAGING_MARK, Location, PathLike
+from kpe_spark.store.locations import STAGING_MARK, Location, PathLike
+from kpe_spark.store.manifest import MANIFEST
 
 SPLIT_BYTES = 32 << 20
 READ_ERRORS = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, pa.ArrowException)

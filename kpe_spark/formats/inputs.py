@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from itertools import chain, islice
 from typing import Any
 
-from kpe_spark.documents import Document
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import repeats_others
@@ -16,7 +15,8 @@ from kpe_spark.formats.pdf import NEEDS_EXTRA
 from kpe_spark.formats.readers import read_documents, read_records
 from kpe_spark.formats.records import Unreadable
 from kpe_spark.formats.wikipedia import format_by_content
-from kpe_spark.storage import Location, PathLike
+from kpe_spark.store.locations import Location, PathLike
+from kpe_spark.text.documents import Document
 
 _RECORDS_SEARCHED = 10_000
 _FILES_SAMPLED, _LINES_SAMPLED = 20, 50

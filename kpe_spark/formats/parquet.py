@@ -7,9 +7,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kpe_spark.arrays import batches
 from kpe_spark.formats.files import READ_ERRORS, InputFile
 from kpe_spark.formats.records import NOT_UTF8, Records, Unreadable
+from kpe_spark.kernels.arrays import batches
 
 _ROWS_AT_A_TIME = 256
 _BUFFER_BYTES = 1 << 20  # with none, Arrow reads a row group's whole column at once

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from kpe_spark.documents import Document
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.delimited import delimited_rows
 from kpe_spark.formats.files import FORMATS, READ_ERRORS, WHOLE_FILE_FORMATS, InputFile
@@ -14,6 +13,7 @@ from kpe_spark.formats.records import NOT_DECODED, Content, Records, Unreadable,
 from kpe_spark.formats.web_pages import read_page
 from kpe_spark.formats.wikipedia import EXTRACTED, extracted_pages
 from kpe_spark.formats.xml_papers import read_paper
+from kpe_spark.text.documents import Document
 
 UNKNOWN_TYPE = f"not of a type that kpe reads: {', '.join(FORMATS)}"
 MAX_PDF_BYTES = 1 << 30

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-from kpe_spark.documents import Document
 from kpe_spark.formats.columns import ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import NOT_A_COUNT, is_count
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
+from kpe_spark.text.documents import Document
 
 NULL_ID = "the id is null or empty"
 NULL_TEXT = "the text is null"

@@ -5,20 +5,20 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from kpe_spark.errors import SettingsError
+from kpe_spark.methods.common.model_files import UnknownToThisRelease, bundled_model, opened_model
+from kpe_spark.methods.common.selection import Method
 from kpe_spark.methods.exemplar import settings as exemplar_settings
 from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.methods.hulth import Hulth
 from kpe_spark.methods.kim_kan import recipes
 from kpe_spark.methods.kim_kan.method import KimKan
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
-from kpe_spark.methods.model_files import UnknownToThisRelease, bundled_model, opened_model
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.ranker.model import STYLES, RankerModel
 from kpe_spark.methods.ranker.training import untrained
-from kpe_spark.methods.selection import Method
 from kpe_spark.methods.textrank import TextRank
 from kpe_spark.methods.tfidf import Tfidf
-from kpe_spark.storage import Location, PathLike
+from kpe_spark.store.locations import Location, PathLike
 from kpe_spark.tables.ngram_table import NGRAM_COUNTS
 from kpe_spark.tables.statistics import Statistics
 

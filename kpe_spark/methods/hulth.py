@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.candidates.noun_groups import grouped_by_key
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.candidates.spans import find_spans
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import DocumentKeys
 from kpe_spark.features.scale import Scale, sequence_category
-from kpe_spark.methods.classifiers import MAXENT, LogOdds, fit_classifier
-from kpe_spark.methods.model_files import StoredModel
-from kpe_spark.methods.selection import best_expected_f1
-from kpe_spark.methods.training import Labelled
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.methods.common.classifiers import MAXENT, LogOdds, fit_classifier
+from kpe_spark.methods.common.model_files import StoredModel
+from kpe_spark.methods.common.selection import best_expected_f1
+from kpe_spark.methods.common.training import Labelled
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.words import PREPOSITION

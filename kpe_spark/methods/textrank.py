@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from kpe_spark.arrays import Array, offsets_of, owners, ranges
 from kpe_spark.candidates.noun_groups import grouped_by_key, runs
 from kpe_spark.candidates.noun_phrases import ADJECTIVE, word_classes
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.candidates.terms import number_terms
 from kpe_spark.features.context import Context
+from kpe_spark.kernels.arrays import Array, offsets_of, owners, ranges
 from kpe_spark.text.batch import Batch
 
 _DAMPING = 0.85

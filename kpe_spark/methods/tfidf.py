@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.candidates.phrases import Candidates, find_candidates
 from kpe_spark.features.context import Context
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.text.batch import Batch
 
 _SHARE_OF_BEST, _MOST = 0.5, 15

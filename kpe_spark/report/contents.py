@@ -8,10 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kpe_spark.collection.index.summary import finished_attempts
 from kpe_spark.errors import InputError
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.index.store import Store
-from kpe_spark.index.summary import finished_attempts
 from kpe_spark.report import phrases
 from kpe_spark.report.gold import Gold, Scores
 from kpe_spark.report.lots import lots
@@ -19,6 +18,7 @@ from kpe_spark.report.problems import Group, Problems, rejects_in
 from kpe_spark.report.sample import DOCUMENTS_SHOWN, NO_TEXT, Row, Shown, shown_documents
 from kpe_spark.report.source import Source
 from kpe_spark.results import RESULT_SCHEMA
+from kpe_spark.store.index import Store
 
 
 @dataclass

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.documents import Document
 from kpe_spark.errors import InputError
-from kpe_spark.evaluation import Answer, answer_of, first_of_each_id, gold_answers, matches, measures, tally
 from kpe_spark.formats.files import WHOLE_FILE_FORMATS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.progress import counting
 from kpe_spark.report.lots import lot
+from kpe_spark.text.documents import Document
+from kpe_spark.training.evaluation import Answer, answer_of, first_of_each_id, gold_answers, matches, measures, tally
 
 MOST_DOCUMENTS, LONGEST_CURVE = 2000, 30
 _MISSES_SHOWN = 10

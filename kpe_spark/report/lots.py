@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from kpe_spark.arrays import Array
+from kpe_spark.kernels.arrays import Array
 
 
 def lot(id: str) -> float:

@@ -13,7 +13,7 @@ from kpe_spark.errors import OutputError
 from kpe_spark.report import phrases, sample
 from kpe_spark.report.contents import Contents
 from kpe_spark.results import without_controls
-from kpe_spark.storage import Location, PathLike
+from kpe_spark.store.locations import Location, PathLike
 
 _OPENING = b"<!doctype html>\n<!-- kpe report -->\n"
 _LONGEST_VALUE = 300

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from kpe_spark.output import REJECTS
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.output import REJECTS
 
 REASONS_SHOWN, EXAMPLES = 20, 3
 _MOST_REASONS = 10_000

@@ -7,16 +7,16 @@ from typing import Any
 
 import pyarrow as pa
 
+from kpe_spark.collection.index.rows import ROW_SCHEMA, current_rows
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import InputFile
 from kpe_spark.formats.readers import read_records
 from kpe_spark.formats.records import Unreadable
-from kpe_spark.index.rows import ROW_SCHEMA, current_rows
-from kpe_spark.index.store import Snapshot, Store
-from kpe_spark.manifest import Manifest, read_manifest
 from kpe_spark.progress import counting
-from kpe_spark.storage import Location, PathLike
+from kpe_spark.store.index import Snapshot, Store
+from kpe_spark.store.locations import Location, PathLike
+from kpe_spark.store.manifest import Manifest, read_manifest
 
 
 @dataclass(frozen=True)

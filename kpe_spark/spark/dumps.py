@@ -9,7 +9,6 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from kpe_spark.documents import Document
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import InputFile
@@ -18,7 +17,8 @@ from kpe_spark.formats.wikipedia import END_OF_DUMP, END_OF_PAGE, parse_page
 from kpe_spark.spark.frames import literal_uri, map_batches, stored
 from kpe_spark.spark.session import cause_of
 from kpe_spark.spark.sources import as_batch
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.text.documents import Document
 
 
 def read_dump(spark: SparkSession, file: InputFile) -> DataFrame:

@@ -8,8 +8,8 @@ from pyspark.sql import SparkSession
 
 from kpe_spark.errors import KpeError
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.installed import source_digest
-from kpe_spark.storage import Location
+from kpe_spark.kernels.installed import source_digest
+from kpe_spark.store.locations import Location
 
 _PACKAGES = ("numpy", "numba", "pandas", "pyarrow", "scipy", "threadpoolctl")
 _READERS = ("lxml", "mwparserfromhell")
@@ -66,7 +66,8 @@ def _probe(
             yield f"{executor} lacks {', '.join(lacking)} in its Python, {sys.executable}. {_SHIP}"
             return
         try:
-            from kpe_spark import installed, storage
+            from kpe_spark.kernels import installed
+            from kpe_spark.store import locations
 
             same = installed.source_digest() == digest
         except (ImportError, AttributeError) as error:
@@ -76,7 +77,7 @@ def _probe(
             yield f"{executor} has another version of kpe-spark than the driver. {_SHIP}"
             return
         for path in filter(None, [shared, *inputs]):
-            place = storage.Location.of(path)
+            place = locations.Location.of(path)
             if not place.exists():
                 yield f"{executor} cannot see {place}. Inputs and outputs must be on a file system that all share."
                 return

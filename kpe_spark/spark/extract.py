@@ -8,8 +8,6 @@ from pyspark.sql import DataFrame, SparkSession
 
 from kpe_spark.errors import KpeError
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.manifest import Manifest, new_manifest
-from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.spark.executors import require_executors
@@ -20,6 +18,8 @@ from kpe_spark.spark.result_files import write_results
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import for_each_task
 from kpe_spark.spark.steps import begin_step
+from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.output import Output
 
 _TEXT = (pa.field("title", pa.string()), pa.field("text", pa.string()))
 _OUTCOME = (*RESULT_SCHEMA, pa.field("source", pa.string()), pa.field("reason", pa.string()))

@@ -13,10 +13,10 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from kpe_spark.candidates.ngrams import TABLE_SCHEMA
 from kpe_spark.errors import InputError
-from kpe_spark.manifest import Manifest, new_manifest
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.statistics import ngram_counts
 from kpe_spark.spark.versions import is_valid_utf8
+from kpe_spark.store.manifest import Manifest, new_manifest
 from kpe_spark.tables.ngram_table import NgramTable, table_of_rows
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 

@@ -10,7 +10,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from kpe_spark.spark.shipping import freeze_loaded
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
 
 
 def map_batches(

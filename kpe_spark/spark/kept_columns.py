@@ -12,11 +12,11 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import ArrayType, BooleanType, DataType, DoubleType, LongType, StringType
 
-from kpe_spark.documents import Document
 from kpe_spark.formats.columns import named_like
 from kpe_spark.formats.files import READ_ERRORS, WHOLE_FILE_FORMATS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.spark.versions import arrow_type
+from kpe_spark.text.documents import Document
 
 # The first type that all of a column's JSON texts fit. A double holds any whole number of 15 digits.
 _JSON_TYPES = {

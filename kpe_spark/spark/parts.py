@@ -17,7 +17,7 @@ from pyspark.sql import functions as F
 
 from kpe_spark.spark.frames import read_folders
 from kpe_spark.spark.rejects import REJECT_SCHEMA, reject_repeated_ids, write_few_rejects, write_rejects
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
 
 IDS_ON_THE_DRIVER = 2_000_000  # up to here, checking them there is quicker than starting Spark SQL
 

@@ -9,8 +9,8 @@ from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
 from kpe_spark.errors import InputError, NoDocuments
-from kpe_spark.output import REJECTS
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.output import REJECTS
 
 REJECT_SCHEMA = pa.schema([(name, pa.string()) for name in ("source", "id", "reason")])
 PLACE_IN_FILE = r", (?:line|row|item|byte) (\d+)"  # how the `source` of a record ends

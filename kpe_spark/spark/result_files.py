@@ -3,7 +3,7 @@
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
 
 
 def write_results(results: DataFrame, folder: Location, file_format: str) -> tuple[int, int]:

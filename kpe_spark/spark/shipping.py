@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from pyspark import Broadcast, SparkContext, SparkFiles
 
-from kpe_spark.manifest import fingerprint
+from kpe_spark.store.manifest import fingerprint
 
 MAPPED_BYTES = 4 << 20
 

@@ -11,17 +11,17 @@ from typing import NamedTuple, TypeVar
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
-from kpe_spark.arrays import batches
-from kpe_spark.documents import Document
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import SPLIT_BYTES, InputFile
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.parquet import row_group_ranges
 from kpe_spark.formats.readers import read_documents
 from kpe_spark.formats.records import DOCUMENT_SCHEMA
+from kpe_spark.kernels.arrays import batches
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.kept_columns import NONE_KEPT, KeptColumns
 from kpe_spark.spark.shipping import freeze_loaded
+from kpe_spark.text.documents import Document
 
 _FILE_COST = 16 << 10  # opening a file is about as much work as this many bytes
 _ROW_COST = 256

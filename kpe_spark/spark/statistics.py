@@ -6,18 +6,18 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Observation, SparkSession
 from pyspark.sql import functions as F
 
-from kpe_spark.arrow_text import text_batches
 from kpe_spark.candidates.ngrams import NGRAM_SCHEMA, count_ngrams, key_listed_ngrams
 from kpe_spark.formats.count_files import summed_counts
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.manifest import Manifest, new_manifest
-from kpe_spark.output import Output
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
+from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import NGRAM_COUNTS
+from kpe_spark.text.arrow import text_batches
 from kpe_spark.text.batch import analyse
 
 

@@ -8,30 +8,30 @@ import pyarrow.dataset as ds
 from pyspark.sql import DataFrame, Observation, SparkSession
 from pyspark.sql import functions as F
 
-from kpe_spark.arrays import Array
-from kpe_spark.arrow_text import text_batches
-from kpe_spark.documents import Document
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.held_out import train_and_compare
-from kpe_spark.manifest import Manifest, new_manifest
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods.catalogue import ToTrain
+from kpe_spark.methods.common.model_files import MODEL_FILE, StoredModel
+from kpe_spark.methods.common.training import Learner, gold_keys, make_examples, require_both_classes
 from kpe_spark.methods.hulth import HulthLearner
 from kpe_spark.methods.kim_kan.method import KimKanLearner, section_weights, tally_sections
 from kpe_spark.methods.kim_kan.recipes import Recipe
-from kpe_spark.methods.model_files import MODEL_FILE, StoredModel
 from kpe_spark.methods.ranker.model import RankerModel
-from kpe_spark.methods.training import Learner, gold_keys, make_examples, require_both_classes
-from kpe_spark.output import Output
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.arrow import text_batches
 from kpe_spark.text.batch import analyse
+from kpe_spark.text.documents import Document
+from kpe_spark.training.held_out import train_and_compare
 
 # These bound the driver's memory.
 MAX_DOCUMENTS = 30_000

@@ -15,12 +15,9 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Observation, SparkSession, Window
 from pyspark.sql import functions as F
 
-from kpe_spark.arrow_text import text_batches
 from kpe_spark.candidates.terms import COUNT_BITS, TERM_COUNT_SCHEMA, count_terms, term_occurrences
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.wikipedia import DUMP
-from kpe_spark.manifest import Manifest, fingerprint, new_manifest
-from kpe_spark.output import Output
 from kpe_spark.spark.dumps import read_dump, stored_whole
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches, stored
@@ -28,7 +25,9 @@ from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.shipping import ship
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import Manifest, fingerprint, new_manifest
+from kpe_spark.store.output import Output
 from kpe_spark.tables import relatedness
 from kpe_spark.tables.wikipedia import (
     FREQUENT_WORDS,
@@ -40,6 +39,7 @@ from kpe_spark.tables.wikipedia import (
     Wikipedia,
     WikipediaFolder,
 )
+from kpe_spark.text.arrow import text_batches
 from kpe_spark.text.batch import analyse
 from kpe_spark.text.keys import hash_texts
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 
 from kpe_spark import bundled
 from kpe_spark.errors import InputError
-from kpe_spark.lookup import Lookup
-from kpe_spark.manifest import Manifest, fingerprint, read_manifest
-from kpe_spark.storage import Location
+from kpe_spark.kernels.lookup import Lookup
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import Manifest, fingerprint, read_manifest
 from kpe_spark.text.keys import hash_texts
 
 NGRAM_COUNTS = "ngram-counts"

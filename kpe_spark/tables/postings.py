@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kpe_spark.arrays import Array, read_only
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array, read_only
+from kpe_spark.kernels.compiled import kernel
 
 
 @dataclass(frozen=True)

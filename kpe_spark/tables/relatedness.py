@@ -6,7 +6,7 @@ minus infinity and an infinite NGD.
 
 import numpy as np
 
-from kpe_spark.arrays import Array
+from kpe_spark.kernels.arrays import Array
 
 
 def cos(dot: Array, norm_i: Array, norm_j: Array) -> Array:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.errors import SettingsError
-from kpe_spark.index.store import Store
-from kpe_spark.manifest import read_manifest
-from kpe_spark.storage import Location, PathLike
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.store.index import Store
+from kpe_spark.store.locations import Location, PathLike
+from kpe_spark.store.manifest import read_manifest
 from kpe_spark.tables.ngram_table import KINDS, NGRAM_COUNTS, NgramTable, bundled_table, load_table
 from kpe_spark.tables.wikipedia import WIKIPEDIA, WikipediaFolder, bundled_fingerprint
 

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 
 from kpe_spark import bundled
-from kpe_spark.arrays import Array, offsets_of
 from kpe_spark.errors import InputError
-from kpe_spark.lookup import Lookup
-from kpe_spark.manifest import Manifest, fingerprint
-from kpe_spark.storage import Location
+from kpe_spark.kernels.arrays import Array, offsets_of
+from kpe_spark.kernels.lookup import Lookup
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import Manifest, fingerprint
 from kpe_spark.tables import relatedness
 from kpe_spark.tables.postings import Postings
 from kpe_spark.text.keys import hash_texts

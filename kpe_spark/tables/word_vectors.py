@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from kpe_spark import bundled
-from kpe_spark.arrays import Array
-from kpe_spark.lookup import PACKED_BITS, Lookup
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.lookup import PACKED_BITS, Lookup
 
 WORD_VECTORS = "word_vectors"
 DIMENSIONS = 64

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper, kernel, wide
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import helper, kernel, wide
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.characters import DIGIT, classify
 from kpe_spark.text.words import CONTENT, INNER_CAPITAL, NOT_A_WORD

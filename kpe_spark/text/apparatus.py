@@ -6,7 +6,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_sums, ranges
+from kpe_spark.kernels.arrays import Array, group_sums, ranges
 from kpe_spark.text.english import headings
 from kpe_spark.text.sections import Section
 from kpe_spark.text.strings import Strings, decode

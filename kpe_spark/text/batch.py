@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from kpe_spark.arrays import Array, Distinct, number_distinct, owners
 from kpe_spark.errors import InputError
+from kpe_spark.kernels.arrays import Array, Distinct, number_distinct, owners
 from kpe_spark.text import tagger
 from kpe_spark.text.apparatus import find_apparatus
 from kpe_spark.text.characters import BREAK, DIGIT, classify

@@ -5,8 +5,8 @@ import unicodedata
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
 
 # Ordered, so that a kernel asks "a letter?" or "part of a word?" with one comparison.
 LOWER, UPPER, OTHER_LETTER, DIGIT, MARK = range(5)  # MARK: combining accents, soft hyphens and the underscore

@@ -12,8 +12,8 @@ from functools import cache
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel, wide
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel, wide
 from kpe_spark.text.characters import APOSTROPHES, HYPHENS, INVISIBLE
 from kpe_spark.text.english.lexicon import COMPOUND_HEADS, COMPOUND_TAILS
 from kpe_spark.text.english.plurals import MOST_LETTERS_ADDED, singular

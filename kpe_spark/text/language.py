@@ -1,6 +1,6 @@
 """Whether a document is in English."""
 
-from kpe_spark.arrays import Array, group_sums
+from kpe_spark.kernels.arrays import Array, group_sums
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.english.lexicon import FOREIGN_FUNCTION_WORDS
 from kpe_spark.text.words import CAPITALISED, HAS_LETTER, NOT_A_WORD, NOT_LATIN, NUMBER

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
 from kpe_spark.text.characters import BREAK, NEWLINE, UPPER
 from kpe_spark.text.english.lexicon import ABBREVIATIONS
 from kpe_spark.text.strings import Strings

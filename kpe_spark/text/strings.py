@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array, read_only
-from kpe_spark.compiled import helper, kernel, wide
+from kpe_spark.kernels.arrays import Array, read_only
+from kpe_spark.kernels.compiled import helper, kernel, wide
 
 SEPARATOR = "\0"  # never part of a token
 _SPACE = ord(" ")

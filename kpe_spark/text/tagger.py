@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kpe_spark import bundled
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper, kernel, wide
-from kpe_spark.lanes import best_lane, load, prefetch, splat, store
-from kpe_spark.lookup import Lookup
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import helper, kernel, wide
+from kpe_spark.kernels.lanes import best_lane, load, prefetch, splat, store
+from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.text.strings import hash_chars, scramble
 from kpe_spark.text.words import Words
 
@@ -26,7 +26,7 @@ SUFFIX_3, SUFFIX_4, _NOTHING = range(10, 13)
 _IN_PAIRS = np.arange(4)
 
 # The features that read one word: their number, where the word stands, and two of its attributes.
-# Their weights are summed once for each distinct word. scripts/tagger_features.py spells out every feature.
+# Their weights are summed once for each distinct word. scripts/build/tagger_features.py spells out every feature.
 _BEFORE_2, _BEFORE, _THIS, _AFTER, _AFTER_2 = range(_PLACES := 5)
 _OF_ONE_WORD = np.array(
     [

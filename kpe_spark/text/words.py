@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from kpe_spark.arrays import Array, number_distinct
-from kpe_spark.compiled import kernel
-from kpe_spark.lookup import HashSet
+from kpe_spark.kernels.arrays import Array, number_distinct
+from kpe_spark.kernels.compiled import kernel
+from kpe_spark.kernels.lookup import HashSet
 from kpe_spark.text.characters import DIGIT, HYPHEN, LOWER, MARK, OTHER_LETTER, UNSPACED, UPPER
 from kpe_spark.text.english import lexicon
 from kpe_spark.text.keys import all_folded, fold, hash_keys, keys_of_words

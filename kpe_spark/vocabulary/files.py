@@ -15,7 +15,7 @@ from kpe_spark.formats.files import READ_ERRORS, InputFile
 from kpe_spark.formats.inputs import codec_name
 from kpe_spark.formats.lines import text_lines
 from kpe_spark.formats.records import BETWEEN_LABELS, COMMA, NOT_DECODED, Unreadable, is_unicode
-from kpe_spark.storage import Location, PathLike
+from kpe_spark.store.locations import Location, PathLike
 from kpe_spark.vocabulary import skos
 from kpe_spark.vocabulary.term import Term, tidy
 

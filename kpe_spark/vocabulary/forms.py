@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from kpe_spark.arrays import Array, offsets_of
+from kpe_spark.kernels.arrays import Array, offsets_of
 from kpe_spark.text.english.plurals import without_number
 from kpe_spark.text.keys import hash_keys, keys_of_words
 from kpe_spark.text.strings import Strings

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_sums, maxima, offsets_of, ranges
 from kpe_spark.candidates.phrases import Candidates, authors_and_venues, lenient_tags
 from kpe_spark.candidates.spans import span_hashes
+from kpe_spark.kernels.arrays import Array, group_sums, maxima, offsets_of, ranges
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import hash_texts, sorted_key_hashes
 from kpe_spark.text.tagger import JJ, VB

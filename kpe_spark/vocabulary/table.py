@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from kpe_spark.arrays import Array, batches
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.records import is_unicode
-from kpe_spark.garbage import collector_paused
-from kpe_spark.lookup import Lookup
-from kpe_spark.manifest import fingerprint
-from kpe_spark.storage import PathLike
+from kpe_spark.kernels.arrays import Array, batches
+from kpe_spark.kernels.garbage import collector_paused
+from kpe_spark.kernels.lookup import Lookup
+from kpe_spark.store.locations import PathLike
+from kpe_spark.store.manifest import fingerprint
 from kpe_spark.text.batch import BATCH_LENGTH, phrase_words
 from kpe_spark.text.keys import hash_keys, join_keys, joined_keys
 from kpe_spark.text.strings import Strings

@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 
 import pytest
-from shared_data import ROOT, as_table
 
 from kpe_spark import Extractor
+from scripts.shared_data import ROOT, as_table
 from tests.support import ABSTRACTS, CORPUS, STORED, kpe, read_rows, write_jsonl
 
 PROGRAMS = Path(sys.executable).parent

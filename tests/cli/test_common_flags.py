@@ -6,12 +6,12 @@ import time
 import tomllib
 
 import pytest
-from shared_data import ROOT
 from typer.main import get_command
 
 from kpe_spark.cli import progress
 from kpe_spark.cli.app import app
 from kpe_spark.progress import counting
+from scripts.shared_data import ROOT
 from tests.support import ABSTRACTS, CORPUS, kpe, write_jsonl
 
 COMMANDS = get_command(app).commands

@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
-from shared_data import as_table
 
 from kpe_spark import Extractor
 from kpe_spark.methods.catalogue import METHODS
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, CORPUS, ENERGY, VOCABULARY, kpe
 
 

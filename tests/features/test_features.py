@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from kpe_spark.features.familiarity import KeyphraseCounts, entries
 from kpe_spark.features.groups import LONGEST_KNOWN
 from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES
-from kpe_spark.lookup import Lookup
+from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.methods.ranker.model import bundled_ranker
 from kpe_spark.text.keys import hash_texts
 from tests.features import plain

@@ -11,7 +11,7 @@ from kpe_spark.features.matrix import SECOND_FEATURES, first_features, second_fe
 from kpe_spark.features.second_pass.record import Choices, Record, entries, record_names
 from kpe_spark.features.second_pass.rivals import RELATIONS
 from kpe_spark.features.second_pass.shortlist import Length, Shortlist
-from kpe_spark.lookup import Lookup
+from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.tables.word_vectors import bundled_vectors
 from kpe_spark.text.sections import Section

@@ -2,11 +2,11 @@ import re
 from itertools import pairwise
 
 import pytest
-from shared_data import DATA
 
 from kpe_spark import Extractor
 from kpe_spark.formats import pdf
 from kpe_spark.text.sections import Section, find_sections
+from scripts.shared_data import DATA
 from tests.support import needs_corpora, read
 
 

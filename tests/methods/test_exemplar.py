@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import given
-from shared_data import as_table
 
 from kpe_spark import Extractor, SettingsError
 from kpe_spark.methods.exemplar import affinity, clustering, method
 from kpe_spark.methods.exemplar.settings import CLUSTERINGS, RELATEDNESS, UNITS
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, PAPER, any_text
 
 TABLES = Path(__file__).parents[1] / "data" / "stored" / "v1" / "wikipedia"

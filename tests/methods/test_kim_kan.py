@@ -9,10 +9,10 @@ from sklearn.naive_bayes import CategoricalNB
 
 from kpe_spark import Extractor, InputError, SettingsError
 from kpe_spark.features.scale import Scale
-from kpe_spark.methods.classifiers import Bins, fit_classifier, simple_weighting
-from kpe_spark.methods.discretise import decile_cuts, entropy_cuts
+from kpe_spark.methods.common.classifiers import Bins, fit_classifier, simple_weighting
+from kpe_spark.methods.common.discretise import decile_cuts, entropy_cuts
+from kpe_spark.methods.common.model_files import bundled_model
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS
-from kpe_spark.methods.model_files import bundled_model
 from tests.support import PAPER, write_table
 
 STORED = Path(__file__).parents[1] / "data" / "stored" / "v1"

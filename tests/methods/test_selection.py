@@ -3,8 +3,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from kpe_spark.methods.common.selection import select
 from kpe_spark.methods.ranker.method import Ranker
-from kpe_spark.methods.selection import select
 from tests.support import PAPER, candidate_keys, context_of
 
 

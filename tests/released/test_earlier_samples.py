@@ -4,18 +4,18 @@ import json
 import math
 
 import pytest
-from shared_data import as_table
 
 from kpe_spark import Extractor
-from kpe_spark.evaluation import evaluate_files
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.manifest import FORMAT_VERSIONS
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import FORMAT_VERSIONS
 from kpe_spark.tables.ngram_table import load_table
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import phrase_keys
 from kpe_spark.text.keys import hash_texts
+from kpe_spark.training.evaluation import evaluate_files
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, CORPUS, STORED, read_rows
 
 V1 = STORED / "v1"  # made from examples/corpus/abstracts.jsonl

@@ -5,12 +5,12 @@ import json
 
 import pyarrow as pa
 import pytest
-from shared_data import ROOT
 from typer.main import get_command
 
 import kpe_spark
 from kpe_spark import Extractor, InputError, Keyphrase, KpeError, OutputError, SettingsError, Span, phrase_key
 from kpe_spark.cli.app import app
+from scripts.shared_data import ROOT
 from tests.released.samples import INTERFACE, RELEASED
 from tests.support import kpe
 

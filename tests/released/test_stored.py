@@ -6,9 +6,9 @@ import shutil
 
 import pyarrow.parquet as pq
 import pytest
-from shared_data import as_table
 
 from kpe_spark import Extractor
+from scripts.shared_data import as_table
 from tests.released.samples import DOCUMENTS, RELEASED, TOP_FIVE, keywords_of
 from tests.support import kpe, read_rows
 

@@ -2,12 +2,12 @@
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from shared_data import as_table
 
 from kpe_spark import Extractor
-from kpe_spark.manifest import new_manifest, write_manifest
 from kpe_spark.results import RESULT_SCHEMA
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import new_manifest, write_manifest
+from scripts.shared_data import as_table
 
 
 def write_run(folder, rows, rejects=()):

@@ -2,13 +2,13 @@ import shutil
 
 import pytest
 
-from kpe_spark.evaluation import evaluate_files
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.report import gold, phrases
 from kpe_spark.report.contents import gather
 from kpe_spark.report.sample import CHANGED, NO_TEXT
 from kpe_spark.report.source import Source
+from kpe_spark.training.evaluation import evaluate_files
 from tests.report.reports import extracted, made_up, write_run
 from tests.support import ABSTRACTS, CORPUS, STORED, kpe, write_jsonl
 

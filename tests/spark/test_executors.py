@@ -1,8 +1,8 @@
-"""The probe's code, run here. scripts/check_cluster.py runs it on a cluster."""
+"""The probe's code, run here. scripts/check/cluster.py runs it on a cluster."""
 
 import pytest
 
-from kpe_spark.installed import source_digest
+from kpe_spark.kernels.installed import source_digest
 from kpe_spark.spark.executors import _probe, advice_on
 
 

@@ -6,19 +6,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from shared_data import as_table
 
 from kpe_spark import Extractor, InputError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import DOCUMENT_SCHEMA
 from kpe_spark.methods.tfidf import Tfidf
-from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.spark import parts
 from kpe_spark.spark.extract import outcomes, run_extract
 from kpe_spark.spark.shipping import MAPPED_BYTES
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.output import Output
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, PAPER, read_jsonl, read_rejects, read_rows, write_jsonl, write_table
 
 

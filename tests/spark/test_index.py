@@ -9,27 +9,27 @@ from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
-from shared_data import as_table
 
 from kpe_spark import Extractor, KpeError, SettingsError
 from kpe_spark.candidates.ngrams import count_ngrams
+from kpe_spark.collection.index.rows import ROW_SCHEMA, current_rows, deleted_ids
+from kpe_spark.collection.index.settings import Request
+from kpe_spark.collection.index.summary import attempt_on
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.index.rows import ROW_SCHEMA, current_rows, deleted_ids
-from kpe_spark.index.settings import Request
-from kpe_spark.index.store import COUNTS, Overtaken, Store
-from kpe_spark.index.summary import attempt_on
 from kpe_spark.methods.tfidf import Tfidf
-from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark import read_index
 from kpe_spark.spark.index import counts as counting
 from kpe_spark.spark.index import update
 from kpe_spark.spark.index.export import run_export
 from kpe_spark.spark.statistics import run_build_table
-from kpe_spark.storage import Location
+from kpe_spark.store.index import COUNTS, Overtaken, Store
+from kpe_spark.store.locations import Location
+from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import load_table
 from kpe_spark.text.batch import analyse
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, STORED, read_jsonl, read_rejects, read_rows, write_jsonl
 
 FIRST, LATER = ABSTRACTS[:7], ABSTRACTS[7:]

@@ -9,9 +9,9 @@ from kpe_spark import InputError, SettingsError
 from kpe_spark.cli.options import with_kept
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark.extract import run_extract
+from kpe_spark.store.output import Output
 from tests.support import read_rows, write_jsonl
 
 

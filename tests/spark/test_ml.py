@@ -6,15 +6,15 @@ from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.feature import Tokenizer
 from pyspark.ml.linalg import Vectors
 from pyspark.sql import functions as F
-from shared_data import as_table
 
 from kpe_spark import Extractor, InputError, SettingsError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.ml import KeyphraseEstimator, KeyphraseExtractor
-from kpe_spark.output import Output
 from kpe_spark.spark.statistics import run_build_table
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import load_table
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, CORPUS, STORED
 
 

@@ -2,13 +2,13 @@ import gzip
 
 import pyarrow.parquet as pq
 import pytest
-from shared_data import DATA
 
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.output import Output
 from kpe_spark.spark.statistics import run_build_table
+from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
+from scripts.shared_data import DATA
 from tests.support import needs_corpora, read_rejects, write_jsonl
 
 

@@ -7,8 +7,8 @@ from kpe_spark import Extractor, InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.methods.catalogue import to_train
-from kpe_spark.output import Output
 from kpe_spark.spark import train as training
+from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
 from tests.support import write_jsonl
 

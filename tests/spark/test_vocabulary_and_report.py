@@ -3,12 +3,12 @@
 import shutil
 
 import pytest
-from shared_data import as_table
 
 from kpe_spark import Extractor
 from kpe_spark.ml import KeyphraseExtractor
 from kpe_spark.report.contents import gather
 from kpe_spark.report.source import Source
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, ENERGY, VOCABULARY, kpe, read, read_jsonl, write_jsonl
 
 DOCUMENTS = [{"id": each.id, "title": each.title, "text": each.text} for each in read(ENERGY)]

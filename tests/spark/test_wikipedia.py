@@ -8,20 +8,20 @@ from itertools import combinations, pairwise
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-from shared_data import DATA, as_table
 
 from kpe_spark import Extractor, InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.output import Output
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark import shipping
 from kpe_spark.spark.dumps import read_dump
 from kpe_spark.spark.extract import run_extract
 from kpe_spark.spark.wikipedia import run_build_wikipedia
+from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import MEASURES, Pruning
 from kpe_spark.text.keys import hash_texts
+from scripts.shared_data import DATA, as_table
 from tests.support import ABSTRACTS, needs_corpora, read_rejects, read_rows, write_jsonl
 
 # Each is its own stem. "iron" is in every page, and the last two never share one.

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kpe_spark.arrays import offsets_of
+from kpe_spark.kernels.arrays import offsets_of
 from kpe_spark.tables.postings import Postings
 
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk.stem import PorterStemmer
-from shared_data import labelled
 
 from kpe_spark.text.batch import phrase_keys
 from kpe_spark.text.english import plurals
 from kpe_spark.text.keys import as_shown, hash_texts, keys_of_words
 from kpe_spark.text.strings import Strings
+from scripts.shared_data import labelled
 from tests.support import needs_corpora
 
 ENDINGS = """s es ies sses ed eed ied ing y ly ational tional enci anci izer bli alli entli eli ousli ization ation ator

@@ -3,9 +3,9 @@ from itertools import pairwise
 
 import pytest
 from hypothesis import given
-from shared_data import labelled
 
 from kpe_spark.text.sections import Section, find_sections
+from scripts.shared_data import labelled
 from tests.support import PAPER, any_text, needs_corpora
 
 

@@ -2,11 +2,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from tagger_features import FEATURE_COUNT, feature_rows
-from treebanks import Corpus, read_treebank
 
 from kpe_spark.text import tagger
 from kpe_spark.text.batch import analyse
+from scripts.build.tagger_features import FEATURE_COUNT, feature_rows
+from scripts.build.treebanks import Corpus, read_treebank
 from tests.support import PAPER, needs_corpora
 
 READ_AS_A_PLURAL = pytest.mark.xfail(strict=True, reason="a weakness that the model card lists")

@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from shared_data import as_table
 
 from kpe_spark import Extractor, phrase_key
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.vocabulary.table import Vocabulary
 from kpe_spark.vocabulary.term import Term
+from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, any_text
 
 

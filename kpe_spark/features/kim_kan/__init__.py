@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.features.kim_kan import document_cohesion as document
 from kpe_spark.features.kim_kan import form
 from kpe_spark.features.kim_kan import keyphrase_cohesion as keyphrase
 from kpe_spark.features.kim_kan import term_cohesion as term
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
 from kpe_spark.features.scale import Scale
+from kpe_spark.kernels.arrays import Array
 
 
 class Feature(NamedTuple):

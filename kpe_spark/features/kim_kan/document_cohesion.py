@@ -1,7 +1,7 @@
 """Section 5.1: how much a candidate matters to its document."""
 
-from kpe_spark.arrays import Array
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.text.sections import Section
 
 _RELATED_WORK = KEY_SECTIONS.index(Section.RELATED_WORK)

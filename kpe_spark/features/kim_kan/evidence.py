@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_sums
 from kpe_spark.candidates.rules import RuleCandidates
 from kpe_spark.features.context import Context
+from kpe_spark.kernels.arrays import Array, group_sums
 from kpe_spark.tables.ngram_table import NgramTable
 from kpe_spark.text.sections import Section
 

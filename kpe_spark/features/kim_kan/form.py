@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from kpe_spark.arrays import Array, group_sums
 from kpe_spark.features.kim_kan.evidence import Evidence
 from kpe_spark.features.scale import sequence_category
+from kpe_spark.kernels.arrays import Array, group_sums
 from kpe_spark.text.acronyms import defined_acronyms
 from kpe_spark.text.english.lexicon import SUFFIXES
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.features.kim_kan.document_cohesion import f1a
 from kpe_spark.features.kim_kan.evidence import Evidence
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.text.tagger import VB
 from kpe_spark.text.words import CONTENT
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array, offsets_of
 from kpe_spark.features.kim_kan.evidence import Evidence
+from kpe_spark.kernels.arrays import Array, offsets_of
 
 DISCOUNTED = 0.9  # "they simply discounted simplex word cohesion by 10%"
 REWEIGHTED = 0.1

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
 from kpe_spark.features.groups import Fill, log1p
 from kpe_spark.features.second_pass.shortlist import Shortlist
-from kpe_spark.lanes import LANES, add_product, aligned_rows, lane_sum, load, splat, store
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
+from kpe_spark.kernels.lanes import LANES, add_product, aligned_rows, lane_sum, load, splat, store
 from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.tables.word_vectors import DIMENSIONS, STEP
 from kpe_spark.text.sections import Section

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.features.groups import log1p
 from kpe_spark.features.second_pass.shortlist import Shortlist
-from kpe_spark.lookup import PACKED_BITS, Lookup
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.lookup import PACKED_BITS, Lookup
 from kpe_spark.text.keys import hash_texts
 
 KINDS = ("phrase", "first_word", "last_word", "word_before", "word_after")

@@ -3,10 +3,10 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper, kernel
 from kpe_spark.features.groups import log1p
 from kpe_spark.features.second_pass.shortlist import Shortlist
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import helper, kernel
 from kpe_spark.text.words import CONTENT, NUMBER
 
 RELATIONS = ("longer", "shorter", "same_head", "same_word")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.candidates.spans import span_hashes
-from kpe_spark.compiled import kernel
 from kpe_spark.features.groups import log1p
 from kpe_spark.features.second_pass.shortlist import Shortlist
-from kpe_spark.lookup import Lookup
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
+from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.text.acronyms import defined_acronyms
 
 _OPENINGS = (30, 100, 300)  # tokens

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from kpe_spark.arrays import Array, best_of_each, owners
 from kpe_spark.features.context import Context
+from kpe_spark.kernels.arrays import Array, best_of_each, owners
 
 LEAST = 1e-4  # keeps logarithms of probabilities in the range that models have seen
 

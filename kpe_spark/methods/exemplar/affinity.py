@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.tables.wikipedia import Wikipedia
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
 
 DAMPING, STEADY_ITERATIONS, MOST_ITERATIONS = 0.9, 100, 1000
 

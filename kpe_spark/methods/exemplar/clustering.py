@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array
+from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods.exemplar.affinity_propagation import propagate
 from kpe_spark.methods.exemplar.k_means import TOLERANCE, k_means
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
 
 _ITERATIONS = 100
 TOLERANCE = 1e-9  # distances closer than this are a tie, whatever rounding did to them

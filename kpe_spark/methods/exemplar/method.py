@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from kpe_spark.arrays import Array, group_maxima, offsets_of, owners, ranges
 from kpe_spark.candidates.noun_groups import noun_groups
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.candidates.terms import number_terms
 from kpe_spark.features.context import Context
+from kpe_spark.kernels.arrays import Array, group_maxima, offsets_of, owners, ranges
+from kpe_spark.methods.common.selection import LEFT_OUT
 from kpe_spark.methods.exemplar import affinity, clustering
 from kpe_spark.methods.exemplar import settings as choices
 from kpe_spark.methods.exemplar.clustering import Clusters
 from kpe_spark.methods.exemplar.settings import Settings
-from kpe_spark.methods.selection import LEFT_OUT
 from kpe_spark.tables.wikipedia import WIKIPEDIA, FrequentWords, Wikipedia, WikipediaFolder, bundled_frequent_words
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.words import CONTENT, NOT_A_WORD, POSSESSIVE

@@ -5,17 +5,17 @@ from typing import Any, cast
 
 import numpy as np
 
-from kpe_spark.arrays import Array
 from kpe_spark.candidates.rules import RuleCandidates, select_candidates, with_alternations
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import DocumentKeys
 from kpe_spark.features.kim_kan import FEATURES, feature_matrix
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
-from kpe_spark.methods.classifiers import WEIGHTING, LogOdds, fit_classifier, simple_weighting
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.methods.common.classifiers import WEIGHTING, LogOdds, fit_classifier, simple_weighting
+from kpe_spark.methods.common.model_files import StoredModel, UnknownToThisRelease
+from kpe_spark.methods.common.training import Labelled
 from kpe_spark.methods.kim_kan.recipes import SETTINGS, SYSTEMS, Recipe
-from kpe_spark.methods.model_files import StoredModel, UnknownToThisRelease
-from kpe_spark.methods.training import Labelled
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import Batch
 

@@ -9,7 +9,7 @@ from kpe_spark.candidates.rules import NOUN_PHRASE, PREPOSITIONAL, RULES
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.kim_kan import FEATURES, column_names
 from kpe_spark.features.scale import Scale
-from kpe_spark.methods.classifiers import CLASSIFIERS, MAXENT, NAIVE_BAYES, WEIGHTING
+from kpe_spark.methods.common.classifiers import CLASSIFIERS, MAXENT, NAIVE_BAYES, WEIGHTING
 
 SETTINGS = ("rules", "features", "classifier")
 

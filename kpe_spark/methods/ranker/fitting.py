@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from kpe_spark.arrays import Array
+from kpe_spark.kernels.arrays import Array
 
 _BATCH_SIZE = 256
 _STEPS_IN_ROUND = 32  # dropout is drawn, and weights decay, once in a round

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from kpe_spark.arrays import Array
 from kpe_spark.candidates.phrases import Candidates, find_candidates
 from kpe_spark.features.context import Context
-from kpe_spark.methods.model_files import StoredModel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.methods.common.model_files import StoredModel
+from kpe_spark.methods.common.selection import best_expected_f1
 from kpe_spark.methods.ranker.model import STYLES, RankerModel, bundled_ranker
-from kpe_spark.methods.selection import best_expected_f1
 from kpe_spark.text.batch import Batch
 
 

@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.arrays import Array, batches
 from kpe_spark.candidates.phrases import find_candidates
-from kpe_spark.documents import Document
 from kpe_spark.features.context import Context
 from kpe_spark.features.familiarity import DocumentKeys, KeyphraseCounts, counted
 from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES
 from kpe_spark.features.second_pass.record import Choices, Record, entries, record_names
 from kpe_spark.features.second_pass.shortlist import Length
-from kpe_spark.lookup import Lookup
+from kpe_spark.kernels.arrays import Array, batches
+from kpe_spark.kernels.lookup import Lookup
+from kpe_spark.methods.common.training import gold_keys, require_both_classes
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
 from kpe_spark.methods.ranker.model import Network, RankerModel
-from kpe_spark.methods.training import gold_keys, require_both_classes
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.word_vectors import bundled_vectors
 from kpe_spark.text.batch import BATCH_LENGTH, analyse
+from kpe_spark.text.documents import Document
 
 OWN = "own"  # the record that training adds to
 MAX_FIRST_EXAMPLES = 1_200_000  # the small network learns little from more

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from kpe_spark.collection.index.known_rejects import read_known
+from kpe_spark.collection.index.settings import Request
+from kpe_spark.collection.index.summary import Attempt
 from kpe_spark.errors import NoDocuments, SettingsError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.readers import UNKNOWN_TYPE
-from kpe_spark.index.known_rejects import read_known
-from kpe_spark.index.settings import Request
-from kpe_spark.index.store import Snapshot, Store
-from kpe_spark.index.summary import Attempt
 from kpe_spark.spark.frames import stored
 from kpe_spark.spark.kept_columns import KeptColumns, fitting_types
 from kpe_spark.spark.rejects import PLACE_IN_FILE, accepted, reject_repeated_ids, write_rejects
 from kpe_spark.spark.sources import read_inputs
-from kpe_spark.storage import Location
+from kpe_spark.store.index import Snapshot, Store
+from kpe_spark.store.locations import Location
 
 NEW, CHANGED, MISSING, UNREADABLE = _KINDS = ("new", "changed", "missing", "unreadable")
 

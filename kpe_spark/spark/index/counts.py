@@ -7,10 +7,10 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from kpe_spark.candidates.ngrams import NGRAM_SCHEMA, TABLE_SCHEMA
-from kpe_spark.manifest import new_manifest, write_manifest
 from kpe_spark.spark.frames import read_folders
 from kpe_spark.spark.statistics import batch_counts, summed
-from kpe_spark.storage import Location
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import new_manifest, write_manifest
 
 
 def write_counts(

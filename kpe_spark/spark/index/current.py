@@ -4,12 +4,12 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructField, StructType
 
-from kpe_spark.index.rows import PROVENANCE, RETIRED_SCHEMA, ROW_SCHEMA
-from kpe_spark.index.store import DOCUMENTS, RETIRED, Snapshot, Store
+from kpe_spark.collection.index.rows import PROVENANCE, RETIRED_SCHEMA, ROW_SCHEMA
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.spark.frames import read_folders
 from kpe_spark.spark.kept_columns import best_type
-from kpe_spark.storage import Location, PathLike
+from kpe_spark.store.index import DOCUMENTS, RETIRED, Snapshot, Store
+from kpe_spark.store.locations import Location, PathLike
 
 
 def read_index(spark: SparkSession, index: PathLike) -> DataFrame:

@@ -3,14 +3,14 @@
 from pyspark.sql import SparkSession
 
 from kpe_spark.errors import KpeError
-from kpe_spark.index.store import Snapshot
-from kpe_spark.manifest import Manifest, new_manifest
-from kpe_spark.output import Output
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.index.current import as_published
 from kpe_spark.spark.rejects import write_no_rejects
 from kpe_spark.spark.result_files import write_results
 from kpe_spark.spark.steps import begin_step
+from kpe_spark.store.index import Snapshot
+from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.output import Output
 
 
 def run_export(

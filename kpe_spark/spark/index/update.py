@@ -6,14 +6,11 @@ from typing import Any
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from kpe_spark.collection.index.known_rejects import write_known
+from kpe_spark.collection.index.rows import CONTENT, RETIRED_SCHEMA, ROW_SCHEMA
+from kpe_spark.collection.index.settings import Request, row_versions
+from kpe_spark.collection.index.summary import Attempt, timestamp
 from kpe_spark.errors import KpeError
-from kpe_spark.index.known_rejects import write_known
-from kpe_spark.index.rows import CONTENT, RETIRED_SCHEMA, ROW_SCHEMA
-from kpe_spark.index.settings import Request, row_versions
-from kpe_spark.index.store import COUNTS, DOCUMENTS, LAYER_PARTS, RETIRED, TABLE, Run, Snapshot, Store
-from kpe_spark.index.summary import Attempt, timestamp
-from kpe_spark.manifest import Manifest, new_manifest
-from kpe_spark.output import REJECTS
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.extract import extract_keyphrases
@@ -23,7 +20,10 @@ from kpe_spark.spark.index.counts import write_counts, write_table
 from kpe_spark.spark.index.current import current_rows
 from kpe_spark.spark.sources import task_count
 from kpe_spark.spark.steps import begin_step
-from kpe_spark.storage import Location
+from kpe_spark.store.index import COUNTS, DOCUMENTS, LAYER_PARTS, RETIRED, TABLE, Run, Snapshot, Store
+from kpe_spark.store.locations import Location
+from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.output import REJECTS
 from kpe_spark.tables.ngram_table import load_table
 
 # Readers open every layer, and those with no Spark hold the retired ids in memory.

@@ -1,7 +1,7 @@
 """Endings that are tokens of their own: 's, 'd, 'm, 're, 've, 'll and n't."""
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import helper
 from kpe_spark.text.characters import MARK
 
 _S, _D, _M, _T, _N, _R, _V, _E, _L = map(ord, "sdmtnrvel")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper, kernel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import helper, kernel
 from kpe_spark.text.strings import Strings
 
 # A small letter stands for either case, and a capital for itself.

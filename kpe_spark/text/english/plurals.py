@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import kernel
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import kernel
 
 # Left out, as they also have a meaning of their own: bases, data, media, people.
 _WHOLE_WORDS = """

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kpe_spark.arrays import Array
-from kpe_spark.compiled import helper
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.compiled import helper
 
 _WIDTH = 26
 _FIRST_BY_LETTER = 2

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from kpe_spark import Extractor, InputError, SettingsError
-from kpe_spark.documents import Document
-from kpe_spark.held_out import train_and_compare
 from kpe_spark.methods.ranker.model import STYLES, RankerModel, bundled_ranker
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.documents import Document
+from kpe_spark.training.held_out import train_and_compare
 from tests.released.test_earlier_samples import V1
 from tests.support import PAPER, context_of
 

@@ -1,0 +1,1 @@
+"""This package works on the keyphrases of many documents, and needs no Spark."""

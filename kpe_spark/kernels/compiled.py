@@ -1,0 +1,73 @@
+"""The decorators that compile loops with numba, and keep the machine code between runs."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import register_jitable
+
+from kpe_spark.kernels.garbage import collector_paused
+from kpe_spark.kernels.installed import source_digest
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No fastmath: reordered arithmetic would let a score depend on its place in a batch.
+# No runtime: kernels allocate nothing, and counting references to arrays would cost more than most helpers do.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+# A helper is compiled again for each width of integer that it is given. In a kernel, `int` keeps the width.
+wide = cast(Callable[[Any], int], np.int64)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use. It fills arrays that its caller allocates."""
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder()
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    except (RuntimeError, OSError):  # no folder is writable, so each process compiles for itself
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+def helper(function: Function) -> Function:
+    """A function for kernels to call, which compiles faster than one of them. From Python it runs as written."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+class _QuickCompilation(event.Listener):
+    """Kernels that gain from vectors use `lanes`, so LLVM's costlier passes would only slow a cold worker's start.
+
+    numba compiles under one lock, so these settings reach no other code.
+    """
+
+    def __init__(self) -> None:
+        self._undo: list[ExitStack] = []
+
+    def on_start(self, compilation: Any) -> None:
+        self._undo.append(undo := ExitStack())
+        if compilation.data["dispatcher"].py_func.__module__.startswith("kpe_spark."):
+            for name, value in (("OPT", type(numba.config.OPT)(1)), ("LOOP_VECTORIZE", 0)):
+                undo.callback(setattr, numba.config, name, getattr(numba.config, name))
+                setattr(numba.config, name, value)
+            undo.enter_context(collector_paused())
+
+    def on_end(self, _: Any) -> None:
+        self._undo.pop().close()
+
+
+event.register("numba:compile", _QuickCompilation())
+
+
+def _cache_folder() -> str:
+    """Returns a folder that belongs to this state of all the package's sources.
+
+    numba alone watches only a kernel's own file, and would miss a change to a callee or a constant in another.
+    """
+    root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(root, "kpe-spark", source_digest((".py",)))

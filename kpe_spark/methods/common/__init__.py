@@ -1,0 +1,1 @@
+"""This package holds what several methods share. It names none of them."""

@@ -1,0 +1,61 @@
+"""Labelled documents to examples, for any method that learns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from kpe_spark.candidates.phrases import Candidates
+from kpe_spark.errors import InputError
+from kpe_spark.kernels.arrays import Array
+from kpe_spark.methods.common.selection import Method
+from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.batch import Batch, analyse, phrase_keys
+from kpe_spark.text.strings import Strings
+
+
+class Labelled(NamedTuple):
+    candidates: Candidates
+    features: Array  # float32, a column for each candidate
+    label: Array
+
+
+class Learner(Protocol):
+    def describe(self, batch: Batch, gold: list[set[str]], statistics: Statistics) -> Labelled: ...
+
+    def fit(self, features: Array, label: Array) -> Method:
+        """`features` has a row for each example, and may be overwritten."""
+
+
+class Examples(NamedTuple):
+    features: Array  # a row for each example
+    label: Array
+    draw: Array  # a pseudo-random number that depends on the example alone: it samples and orders them
+
+
+def gold_keys(labels: Sequence[Sequence[Sequence[str]]], stemmed: Sequence[bool]) -> list[set[str]]:
+    """For each document, the keys of every accepted form of its keyphrases."""
+    forms = [[form for phrase in phrases for form in phrase] for phrases in labels]
+    keys = {}
+    for flag in set(stemmed):
+        alike = [form for found, its_flag in zip(forms, stemmed, strict=True) if its_flag == flag for form in found]
+        keys[flag] = dict(zip(alike, phrase_keys(alike, flag), strict=True))
+    return [{keys[flag][form] for form in found} for found, flag in zip(forms, stemmed, strict=True)]
+
+
+def make_examples(
+    titles: Sequence[str], texts: Sequence[str], gold: list[set[str]], learner: Learner, statistics: Statistics
+) -> Examples:
+    candidates, features, label = learner.describe(analyse(titles, texts), gold, statistics)
+    draw = candidates.key_hash ^ (Strings.of(texts).hashes() + Strings.of(titles).hashes())[candidates.document]
+    return Examples(np.ascontiguousarray(features.T), label, draw.view(np.int64))
+
+
+def require_both_classes(label: Array) -> None:
+    if not label.any():
+        raise InputError(
+            "There is no positive example, so nothing to learn: no labelled keyphrase is a candidate in its document. "
+            "Labels in one cell need ';' between them."
+        )
+    if label.all():
+        raise InputError("There is no negative example, so nothing to learn: every candidate is a labelled keyphrase.")

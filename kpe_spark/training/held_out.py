@@ -1,0 +1,50 @@
+"""Training on a user's documents, with a score on some that were held out, beside the bundled models' scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from kpe_spark.errors import InputError
+from kpe_spark.methods.ranker.method import Ranker
+from kpe_spark.methods.ranker.model import STYLES, RankerModel
+from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, Trained, train_ranker
+from kpe_spark.pipeline import Pipeline
+from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.documents import Document
+from kpe_spark.training.evaluation import evaluate
+
+FEWEST_DOCUMENTS = 25  # below this a held-out score says nothing
+CUTS = (5, 10, 15)
+_HELD_OUT_SHARE = 0.2
+
+
+def train_and_compare(
+    documents: Sequence[Document], start: RankerModel, statistics: Statistics
+) -> tuple[Trained, dict[str, Any] | None]:
+    """`documents` are in a random order. The model returned has learned from all of them."""
+
+    def train(some: Sequence[Document]) -> Trained:
+        return train_ranker([Source(some)], start, statistics, ONWARD if start.first.layers else AFRESH)
+
+    final = train(documents)
+    texts = list(dict.fromkeys((row.title, row.text) for row in documents))
+    if len(texts) < FEWEST_DOCUMENTS:
+        return final, None
+    hidden = set(texts[: round(len(texts) * _HELD_OUT_SHARE)])  # copies of a text fall on one side
+    held_out = [row for row in documents if (row.title, row.text) in hidden]
+    try:
+        trial = train([row for row in documents if (row.title, row.text) not in hidden])
+    except InputError:  # all that can be learned from was held out
+        return final, None
+    rankers = {"trained": Ranker(trial.model)} | {style: Ranker(style) for style in STYLES}
+    scores = {name: _f1(ranker, held_out, statistics) for name, ranker in rankers.items()}
+    return final, {"documents": len(held_out), "f1": scores}
+
+
+def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics) -> dict[str, float]:
+    table = pa.table({name: [getattr(row, name) for row in documents] for name in ("id", "title", "text")})
+    found = Pipeline(ranker, max(CUTS), statistics).extract(table)["keyphrases"].to_pylist()
+    phrases = [[keyphrase["phrase"] for keyphrase in own] for own in found]
+    result = evaluate({str(row.id): own for row, own in zip(documents, phrases, strict=True)}, documents)
+    return {str(cut): round(result.f1(cut), 2) for cut in CUTS}

@@ -1,0 +1,113 @@
+"""Rebuild kpe_spark/bundled with the product's own code. Needs an editable install, as later parts use earlier ones."""
+
+import argparse
+import json
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from kpe_spark.candidates.spans import MAX_WORDS
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.inputs import Inputs
+from kpe_spark.methods.catalogue import to_train
+from kpe_spark.methods.common.model_files import MODEL_FILE
+from kpe_spark.methods.kim_kan.recipes import SYSTEMS
+from kpe_spark.methods.ranker.model import RankerModel
+from kpe_spark.methods.ranker.training import untrained
+from kpe_spark.spark.session import start_session
+from kpe_spark.spark.statistics import run_build_table
+from kpe_spark.spark.train import run_train
+from kpe_spark.spark.wikipedia import run_build_wikipedia
+from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.output import Output
+from kpe_spark.tables.ngram_table import load_table
+from kpe_spark.tables.statistics import Statistics
+from kpe_spark.tables.wikipedia import FREQUENT_WORDS, Pruning, WikipediaFolder
+from scripts.build import rankers, tagger, word_vectors
+from scripts.shared_data import BUNDLED, DATA, data_path, labelled_path
+
+MIN_COUNT = 5
+
+
+def build_idf(output: Output) -> None:
+    _build_table(Inputs.find([labelled_path("acm.train"), data_path("wikipedia/articles")]), output)
+
+
+def build_titles(output: Output) -> None:
+    _build_table(Inputs.find([data_path("titles/dblp-titles.txt.gz")], Columns(content="titles")), output)
+
+
+def _build_table(inputs: Inputs, output: Output) -> None:
+    manifest = run_build_table(start_session("rebuild"), inputs, output, MIN_COUNT, MAX_WORDS)
+    np.savez_compressed(BUNDLED / f"{manifest['kind']}.npz", df=load_table(output.target).df.packed())
+    _save_manifest(manifest["kind"], manifest)
+
+
+def build_tags(_: Output) -> None:
+    _save_ranker(rankers.tags_sources(), untrained("tags"))
+
+
+def build_phrases(_: Output) -> None:
+    _save_ranker(rankers.phrases_sources(), rankers.untrained_phrases())
+
+
+def _save_ranker(sources: rankers.Sources, start: RankerModel) -> None:
+    """Not through `train`, which takes one kind of label and samples it."""
+    model = rankers.trained(sources, start).stored()
+    own = {name: array for name, array in model.arrays.items() if name not in start.vectors.arrays()}
+    (BUNDLED / f"ranker-{start.style}.npz").write_bytes(model._replace(arrays=own).to_bytes())
+    settings = model.settings | {"inputs": [labelled_path(name) for name in sources]}
+    counts = {"written": sum(len(source.documents) for source in sources.values())}
+    _save_manifest(f"ranker-{start.style}", new_manifest("model", settings, counts, model=model.fingerprint))
+
+
+def build_frequent_words(output: Output) -> None:
+    inputs = Inputs.find([data_path("wikipedia/articles")])
+    manifest = run_build_wikipedia(start_session("rebuild"), inputs, output, Pruning())
+    counts = WikipediaFolder(output.target, manifest).frequent_words().counts
+    np.savez_compressed(BUNDLED / f"{FREQUENT_WORDS}.npz", counts=counts.packed())
+    _save_manifest(FREQUENT_WORDS, manifest)
+
+
+def build_system(method: str, training_set: str, output: Output) -> None:
+    inputs = Inputs.find([labelled_path(training_set)], Columns(content="labelled"))
+    manifest = run_train(start_session("rebuild"), inputs, output, Statistics(), to_train(method, {}))
+    (BUNDLED / f"{method}.npz").write_bytes((output.target / MODEL_FILE).read_bytes())
+    _save_manifest(method, manifest)
+
+
+def _save_manifest(name: str, manifest: Manifest) -> None:
+    settings = manifest["settings"]
+    settings["inputs"] = [Path(path).relative_to(DATA).as_posix() for path in settings["inputs"]]
+    (BUNDLED / f"{name}.json").write_text(json.dumps(manifest, indent=2) + "\n")
+    print(name, manifest["counts"])
+
+
+PARTS: dict[str, Callable[[Output], None]] = {
+    "tagger": lambda _: tagger.main(),
+    "idf": build_idf,
+    "titles": build_titles,
+    "word_vectors": lambda _: word_vectors.main(),
+    "ranker-tags": build_tags,
+    "ranker-phrases": build_phrases,
+    **{name: partial(build_system, name, "semeval2010.train") for name in SYSTEMS},
+    "hulth": partial(build_system, "hulth", "inspec.train"),
+    FREQUENT_WORDS: build_frequent_words,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    wanted = parser.parse_args().only
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, build in PARTS.items():
+            if name in wanted:
+                build(Output.checked(Path(scratch, name), overwrite=False, inputs=[]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""These checks need more time, or more servers, than the tests have."""

@@ -1,0 +1,1 @@
+"""These scripts print the figures that the docs give."""
