@@ -7,10 +7,11 @@ from typing import Any, Literal, TypedDict, Unpack
 import pyarrow as pa
 
 from kpe_spark.errors import InputError
+from kpe_spark.languages import default_language
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import Keyphrase
 from kpe_spark.store.locations import PathLike
-from kpe_spark.text.batch import phrase_keys
+from kpe_spark.text.analysis import phrase_keys
 
 
 class MethodSettings(TypedDict, total=False):
@@ -88,7 +89,7 @@ def phrase_key(phrase: str) -> str:
     """The key that a phrase and its variants have in results."""
     if not isinstance(phrase, str):
         raise InputError(f"phrase_key takes a string, not {type(phrase).__name__}.")
-    return phrase_keys([phrase])[0]
+    return phrase_keys([phrase], default_language())[0]
 
 
 def _as_list(given: Any) -> list[Any]:

@@ -15,12 +15,13 @@ from pyspark.sql import functions as F
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.errors import InputError, SettingsError
+from kpe_spark.languages import default_language
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark.column import keyphrase_column
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.fitted_idf import FittedIdf
 from kpe_spark.store.manifest import FORMAT_VERSIONS, warn_of_older_tokeniser
-from kpe_spark.tables.ngram_table import MIN_COUNT, MOST_WORDS
+from kpe_spark.tables.ngram_table import MIN_COUNT, MOST_WORDS, Counting
 
 __all__ = ["KeyphraseEstimator", "KeyphraseExtractor"]
 
@@ -146,11 +147,12 @@ class KeyphraseEstimator(_Stage, Estimator[KeyphraseExtractor]):
         if self.getMinCount() < 1 or not 1 <= self.getMaxWords() <= MOST_WORDS:
             raise SettingsError(f"minCount must be at least 1, and maxWords from 1 to {MOST_WORDS}.")
         title, text = self._title_and_text(dataset)
-        _refuse_given_idf(self._pipeline())
+        pipeline = self._pipeline()
+        _refuse_given_idf(pipeline)
         require_executors(dataset.sparkSession)
         extractor = self._copyValues(KeyphraseExtractor())
         documents = dataset.select(title.alias("title"), text.alias("text"))
-        extractor._idf = FittedIdf.fit(documents, self.getMinCount(), self.getMaxWords())
+        extractor._idf = FittedIdf.fit(documents, Counting(pipeline.language, self.getMinCount(), self.getMaxWords()))
         return extractor
 
 
@@ -189,6 +191,6 @@ class _Reader(DefaultParamsReader[Any]):
             raise InputError(f"{path} was saved by a newer release. Upgrade kpe-spark.")
         stage = super().load(path)
         if ours["idf"]:
-            warn_of_older_tokeniser(ours["idf"], path, "fit it again")
+            warn_of_older_tokeniser(ours["idf"], default_language().tokens.version, path, "fit it again")
             stage._idf = FittedIdf.load(SparkSession.active(), posixpath.join(path, "idf"), ours["idf"])
         return stage

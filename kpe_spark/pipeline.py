@@ -12,26 +12,27 @@ from warnings import warn
 import numpy as np
 import pyarrow as pa
 
-from kpe_spark import bundled
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
 from kpe_spark.formats.records import NULL_TEXT
 from kpe_spark.kernels.arrays import Array
+from kpe_spark.languages import default_language
+from kpe_spark.languages.detection import seems_foreign
 from kpe_spark.methods.catalogue import load_method
 from kpe_spark.methods.common.selection import Method, select
 from kpe_spark.results import RESULT_SCHEMA, Results
 from kpe_spark.store.locations import PathLike
-from kpe_spark.store.manifest import fingerprint
 from kpe_spark.tables.ngram_table import NgramTable
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.analysis import analyse, phrase_keys
 from kpe_spark.text.arrow import string_column, text_batches
-from kpe_spark.text.batch import Batch, analyse, phrase_keys
-from kpe_spark.text.language import seems_foreign
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.language import Language
 from kpe_spark.text.words import fold_all
 from kpe_spark.vocabulary.matching import scored_terms
 from kpe_spark.vocabulary.table import Vocabulary
 
-NOT_ENGLISH = "the text does not seem to be English"
+SEEMS_FOREIGN = "the text does not seem to be {}"
 
 
 def _check_stop_lists(stop_words: Sequence[str], stop_phrases: Sequence[str]) -> None:
@@ -46,6 +47,7 @@ def _check_stop_lists(stop_words: Sequence[str], stop_phrases: Sequence[str]) ->
 class Pipeline:
     """Settings with their tables and model loaded. Bundled files are not held, so they are never sent to workers."""
 
+    language: Language
     method: Method
     top_k: int | None
     statistics: Statistics = field(default_factory=Statistics)
@@ -77,7 +79,8 @@ class Pipeline:
             raise SettingsError(f"min-score must be a number, not {min_score!r}.")
         min_score = None if min_score is None else float(min_score)
         _check_stop_lists(stop_words, stop_phrases)
-        statistics = Statistics.load(tables)
+        language = default_language()
+        statistics = Statistics.load(tables, language)
         loaded, settings = load_method(method, model, statistics, method_settings, style)
         if settings["method"] == "ranker" and not 0 <= (min_score or 0) <= 1:
             raise SettingsError(
@@ -85,18 +88,19 @@ class Pipeline:
             )
         statistics = statistics.read_by(settings["method"], loaded.table_kinds)
         return cls(
+            language,
             loaded,
             None if top_k == "auto" else int(top_k),
             statistics,
-            fold_all(stop_words),
-            frozenset(phrase_keys(stop_phrases)),
+            fold_all(stop_words, language),
+            frozenset(phrase_keys(stop_phrases, language)),
             settings
             | {"top_k": top_k, "min_score": min_score}
             | {"tables": list(map(str, tables)), "model": model and str(model)}
             | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)}
             | {"vocabulary": os.fspath(vocabulary) if isinstance(vocabulary, str | os.PathLike) else None},
             min_score,
-            None if vocabulary is None else Vocabulary.load(vocabulary, vocabulary_encoding),
+            None if vocabulary is None else Vocabulary.load(vocabulary, language, vocabulary_encoding),
         )
 
     def with_idf(self, table: NgramTable) -> "Pipeline":
@@ -108,9 +112,10 @@ class Pipeline:
     def fingerprints(self) -> dict[str, Any]:
         model = self.method.stored()
         return {
-            "tagger": fingerprint(bundled.read("tagger.npz")),
+            "tokeniser": self.language.tokens.version,
+            "tagger": self.language.tagger.fingerprint,
             "model": model and model.fingerprint,
-            "tables": self.statistics.fingerprints(self.method.table_kinds),
+            "tables": self.statistics.fingerprints(self.method.table_kinds, self.language),
         } | ({"vocabulary": self.vocabulary.fingerprint} if self.vocabulary else {})
 
     def scored(self, batch: Batch) -> tuple[Context, Array]:
@@ -127,9 +132,10 @@ class Pipeline:
 
     def run(self, titles: Sequence[str], texts: Sequence[str]) -> tuple[Results, list[list[str]]]:
         """Each document's keyphrases and warnings."""
-        context, scores = self.on_offer(*self.scored(analyse(titles, texts, self.stop_words)))
+        context, scores = self.on_offer(*self.scored(analyse(titles, texts, self.language, self.stop_words)))
         keyphrases = Results.of(context, select(context, scores, self.method.cut, self.top_k, self.min_score))
-        warnings = [[NOT_ENGLISH] if foreign else [] for foreign in seems_foreign(context.batch).tolist()]
+        doubt = SEEMS_FOREIGN.format(self.language.name)
+        warnings = [[doubt] if foreign else [] for foreign in seems_foreign(context.batch).tolist()]
         for document, warning in context.warnings:
             warnings[document].append(warning)
         return keyphrases, warnings

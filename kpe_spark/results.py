@@ -16,7 +16,7 @@ from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import all_as_shown
 from kpe_spark.text.sentences import PLAIN
 from kpe_spark.text.strings import Strings
-from kpe_spark.text.tagger import JJ
+from kpe_spark.text.tags import JJ
 from kpe_spark.vocabulary.matching import TermCandidates
 
 
@@ -99,7 +99,9 @@ class Results:
         if isinstance(candidates, TermCandidates):
             vocabulary, term = candidates.vocabulary, candidates.term[selection.candidate]
             return cls(selection, vocabulary.labels.take(term), offsets, spans, vocabulary.ids.take(term))
-        shown = all_as_shown(written.take(_usual_spellings(written, offsets, _votes(batch, first, last))))
+        shown = all_as_shown(
+            written.take(_usual_spellings(written, offsets, _votes(batch, first, last))), batch.language
+        )
         return cls(selection, shown.to_list(), offsets, spans)
 
     def __getitem__(self, document: int) -> list[Keyphrase]:

@@ -11,11 +11,13 @@ import pyarrow.parquet as pq
 
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import to_document
+from kpe_spark.languages import language_of
 from kpe_spark.text.documents import Document
 
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLED = ROOT / "kpe_spark" / "bundled"
 DATA = Path(os.environ.get("KPE_DATA", ROOT.parent / "shared" / "data"))
+ENGLISH = language_of("en")  # the language of those corpora
 
 
 def data_path(relative: str) -> Path:

@@ -17,8 +17,8 @@ from kpe_spark.formats.inputs import Inputs
 from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import new_manifest, write_manifest
 from kpe_spark.tables.statistics import Statistics
-from kpe_spark.text.batch import analyse
-from scripts.shared_data import DATA, ROOT
+from kpe_spark.text.analysis import analyse
+from scripts.shared_data import DATA, ENGLISH, ROOT
 
 CORPUS = ROOT / "examples" / "corpus"
 ENERGY, VOCABULARY = (ROOT / "examples" / name for name in ("energy.csv", "vocabulary.csv"))
@@ -66,7 +66,7 @@ def read(path, encoding="utf-8", **columns):
 
 
 def context_of(*texts, title=""):
-    batch = analyse([title] * len(texts), texts)
+    batch = analyse([title] * len(texts), texts, ENGLISH)
     return Context(batch, find_candidates(batch), Statistics())
 
 
@@ -80,7 +80,10 @@ def write_table(folder, df, documents, kind="idf", postings=None):
     counts = list(df.values())
     pq.write_table(pa.table({"ngram": list(df), "df": counts, "tf": counts}), folder / "part-0.parquet")
     totals = {"written": documents, "ngrams": len(df), "greatest_df": documents, "postings": postings or sum(counts)}
-    write_manifest(Location.of(folder), new_manifest(kind, {"min_count": 1, "max_words": 5}, totals))
+    write_manifest(
+        Location.of(folder),
+        new_manifest(kind, {"min_count": 1, "max_words": 5}, totals, tokeniser=ENGLISH.tokens.version),
+    )
     return folder
 
 

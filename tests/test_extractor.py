@@ -10,9 +10,10 @@ import kpe_spark
 from kpe_spark import Extractor, InputError, SettingsError, Span
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.results import RESULT_SCHEMA
-from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH, phrase_keys
+from kpe_spark.text.analysis import phrase_keys
+from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 from kpe_spark.text.keys import as_shown
-from scripts.shared_data import as_table
+from scripts.shared_data import ENGLISH, as_table
 from tests.support import ABSTRACTS, PAPER, any_text
 
 DOCUMENTS = [*ABSTRACTS, {"id": "paper", "text": PAPER}, {"id": "empty", "text": ""}]
@@ -51,7 +52,7 @@ def test_finds_the_subject_of_each_example(style):
     extractor = Extractor(top_k=5, style=style)
     for document in ABSTRACTS:
         keys = {keyphrase.key for keyphrase in extractor.extract(document["text"], document["title"])}
-        assert keys & set(phrase_keys(document["keyphrases"])), document["id"]
+        assert keys & set(phrase_keys(document["keyphrases"], ENGLISH)), document["id"]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -62,7 +63,7 @@ def test_spans_slice_the_raw_fields(method, title, text):
     assert len({keyphrase.key for keyphrase in found}) == len(found)
     for keyphrase in found:
         written = [fields[span.field][span.start : span.end] for span in keyphrase.spans]
-        assert len(written) == keyphrase.count and keyphrase.phrase in map(as_shown, written)
+        assert len(written) == keyphrase.count and keyphrase.phrase in [as_shown(raw, ENGLISH) for raw in written]
         assert all(raw == raw.strip() for raw in written) and "\n" not in keyphrase.phrase
 
 

@@ -8,7 +8,9 @@ import pyarrow.compute as pc
 
 from kpe_spark.candidates.spans import find_spans, joined_span_keys, span_keys
 from kpe_spark.kernels.arrays import number_distinct
-from kpe_spark.text.batch import Batch, analyse
+from kpe_spark.text.analysis import analyse
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.language import Language
 from kpe_spark.text.strings import SEPARATOR
 from kpe_spark.text.words import PREPOSITION
 
@@ -27,9 +29,9 @@ def count_ngrams(batch: Batch, max_words: int) -> pa.RecordBatch:
     return pa.record_batch([keys, df, tf], schema=NGRAM_SCHEMA)
 
 
-def key_listed_ngrams(listed: Sequence[tuple[str, int, int]], max_words: int) -> pa.RecordBatch:
+def key_listed_ngrams(listed: Sequence[tuple[str, int, int]], language: Language, max_words: int) -> pa.RecordBatch:
     """Text, df and tf from a count file, with keys for the text. What `count_ngrams` would not count is left out."""
-    batch = analyse([text for text, _, _ in listed], [""] * len(listed))
+    batch = analyse([text for text, _, _ in listed], [""] * len(listed), language)
     spans = find_spans(batch, PREPOSITION, max_words)
     row = batch.document[spans.first]
     whole = spans.length == np.diff(batch.token_offsets)[row]

@@ -7,7 +7,6 @@ from kpe_spark.candidates.phrases import Candidates, group_occurrences
 from kpe_spark.candidates.spans import span_hashes
 from kpe_spark.kernels.arrays import Array, number_distinct
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.english.lexicon import VAGUE_ADJECTIVES
 from kpe_spark.text.keys import sorted_key_hashes
 from kpe_spark.text.words import is_member
 
@@ -15,21 +14,26 @@ LONGEST_RUN = 10  # a longer one is a list or a table, and its words stand alone
 
 
 def noun_groups(batch: Batch, stop_keys: frozenset[str], trimmed: bool = True) -> Candidates:
-    """The longest matches of (JJ)*(NN|NNS|NNP)+, if `trimmed` without the vague adjectives that open them."""
-    classes = word_classes(batch)
-    opens = batch.sentence_start | ((classes == ADJECTIVE) & (np.roll(classes, 1) == NOUN))
-    first, length = runs(classes <= ADJECTIVE, opens)
-    ends_in_noun = classes[first + length - 1] == NOUN
-    first, length = first[ends_in_noun], length[ends_in_noun]
+    """Returns the longest runs of adjectives and then nouns, or the reverse where a language's adjectives follow.
+
+    If `trimmed`, a run loses the vague adjectives at its edge.
+    """
+    classes, follow = word_classes(batch), batch.language.patterns.adjectives_follow
+    leading, trailing = (NOUN, ADJECTIVE) if follow else (ADJECTIVE, NOUN)
+    first, length = runs(
+        classes <= ADJECTIVE, batch.sentence_start | ((classes == leading) & (np.roll(classes, 1) == trailing))
+    )
+    has_noun = classes[first if follow else first + length - 1] == NOUN
+    first, length = first[has_noun], length[has_noun]
     if trimmed:
         vague = is_vague(batch, classes)
-        while (opening := vague[first]).any():
-            first, length = first + opening, length - opening
+        while (at_edge := vague[first + length - 1 if follow else first]).any():
+            first, length = first if follow else first + at_edge, length - at_edge
     return grouped_by_key(batch, first, length, stop_keys)
 
 
 def is_vague(batch: Batch, classes: Array) -> Array:
-    return (classes == ADJECTIVE) & batch.words.among(VAGUE_ADJECTIVES)[batch.word]
+    return (classes == ADJECTIVE) & batch.words.among(batch.language.patterns.vague_adjectives)[batch.word]
 
 
 def runs(inside: Array, opens: Array) -> tuple[Array, Array]:

@@ -9,8 +9,7 @@ from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.text import words
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.english.lexicon import SUBORDINATORS
-from kpe_spark.text.tagger import DT, IN, JJ, NNP, POS, PRP, PUNCT, RB, VB, VBG, VBN
+from kpe_spark.text.tags import IN, JJ, NNP, POS
 
 NOUN, ADJECTIVE, OF, PREPOSITION, POSSESSIVE, OTHER = range(6)
 
@@ -30,21 +29,16 @@ class Occurrences(NamedTuple):
 
 
 def word_classes(batch: Batch) -> Array:
-    """The class of each token. As in the paper's examples, "distributed" is an adjective and "computing" a noun."""
-    content = batch.role == words.CONTENT
-    tag = lenient_tags(batch)
-    before = np.where(batch.sentence_start, PUNCT, np.roll(tag, 1))
-    after = np.where(np.roll(batch.sentence_start, -1), PUNCT, np.roll(tag, -1))
-    attributive = ((tag == VBN) | (tag == VBG)) & (after <= JJ) & (before > NNP) & ~np.isin(before, (VB, RB))
-    attributive &= (tag == VBN) | (before == DT) | (before == JJ)  # after a preposition a gerund takes an object
-    gerund = (tag == VBG) & (before <= JJ) & (after > JJ) & ~np.isin(after, (DT, PRP))
+    """Returns the class of each token. A participle is an adjective or a noun where its language says so."""
+    content, tag, language = batch.role == words.CONTENT, lenient_tags(batch), batch.language
+    participles = language.patterns.participles
+    as_adjective, as_noun = participles(tag, batch.sentence_start) if participles else (False, False)
+    opens_clause = batch.words.among(language.lexicon.subordinators)[batch.word]
 
     classes = np.full(len(tag), OTHER, np.uint8)
-    classes[content & ((tag == JJ) | attributive)] = ADJECTIVE
-    classes[content & ((tag <= NNP) | gerund)] = NOUN
-    classes[(tag == IN) & (batch.role != words.NOT_A_WORD) & ~batch.words.among(SUBORDINATORS)[batch.word]] = (
-        PREPOSITION
-    )
+    classes[content & ((tag == JJ) | as_adjective)] = ADJECTIVE
+    classes[content & ((tag <= NNP) | as_noun)] = NOUN
+    classes[(tag == IN) & (batch.role != words.NOT_A_WORD) & ~opens_clause] = PREPOSITION
     classes[batch.role == words.GENITIVE] = OF
     classes[(tag == POS) & ~content] = POSSESSIVE
     return classes

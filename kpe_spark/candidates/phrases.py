@@ -1,7 +1,7 @@
 """Candidate keyphrases: a document's spans that read as noun phrases, grouped by key."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,10 @@ from kpe_spark.kernels.arrays import Array, Distinct, group_by_id, group_sums, n
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import sorted_key_hashes
-from kpe_spark.text.sections import Section
+from kpe_spark.text.language import PhrasePatterns
+from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.sentences import ALL_CAPS
-from kpe_spark.text.tagger import CD, NNP, VB, VBG
+from kpe_spark.text.tags import CD, NNP, TAG_COUNT
 from kpe_spark.text.words import CONTENT, GENITIVE, HAS_SYMBOL, INNER_CAPITAL, is_member
 
 # A phrase that occurs once, after this many tokens and in no heading, is hardly ever a keyphrase.
@@ -21,6 +22,7 @@ from kpe_spark.text.words import CONTENT, GENITIVE, HAS_SYMBOL, INNER_CAPITAL, i
 EARLY_TOKENS = 800
 _MOST_METADATA = 0.6
 NOUN_PHRASE, PROMINENT, ON_THE_SUBJECT = 1, 2, 4  # what speaks for a key, if one occurrence has it
+_MAY_OPEN, _MAY_END, _BARRED = 1, 2, 4  # where a tag may stand in a noun phrase
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,9 @@ def weigh(batch: Batch) -> Weighed:
     prominent = (np.arange(len(batch.word), dtype=np.int32) < early_ends) | (batch.section == Section.HEADING)
     merits = prominent.view(np.uint8) * np.uint8(PROMINENT) + ~authors_and_venues(batch) * np.uint8(ON_THE_SUBJECT)
     count, key_merits = np.zeros(len(distinct.first), np.int32), np.zeros(len(distinct.first), np.uint8)
-    _weigh_spans(spans.first, spans.length, lenient_tags(batch), merits, distinct.ids, count, key_merits)
-    return Weighed(spans, distinct, count, key_merits)
+    weighed = Weighed(spans, distinct, count, key_merits)
+    _weigh_spans(lenient_tags(batch), _places_of_tags(batch.language.patterns), merits, weighed)
+    return weighed
 
 
 def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Candidates:
@@ -117,24 +120,36 @@ def lenient_tags(batch: Batch) -> Array:
     return np.where((spelled_as_name | alone) & (batch.role == CONTENT), np.uint8(NNP), batch.tag)
 
 
+@cache
+def _places_of_tags(patterns: PhrasePatterns) -> Array:
+    places = np.zeros(TAG_COUNT, np.uint8)
+    for place, tags in (
+        (_MAY_OPEN, patterns.first_tags),
+        (_MAY_END, patterns.last_tags),
+        (_BARRED, patterns.barred_tags),
+    ):
+        places[list(tags)] |= place
+    return places
+
+
 @kernel
-def _weigh_spans(
-    first: Array, length: Array, tag: Array, merits: Array, key: Array, count: Array, key_merits: Array
-) -> None:
-    """A noun phrase ends in a noun, a gerund or a numbered name (Apollo 11), and has no finite verb.
+def _weigh_spans(tag: Array, places: Array, merits: Array, weighed: Weighed) -> None:
+    """A noun phrase fits its language's pattern of tags, or is a numbered name such as Apollo 11.
 
     One good reading vouches for a phrase of several words wherever it stands. A single word counts only where it is a
     noun, which keeps "led" from LED and "local" from "localization". A span that does not count gets the key -1.
     """
-    verb_before, last = False, 0
+    first, length, key = weighed.spans.first, weighed.spans.length, weighed.distinct.ids
+    count, key_merits, barred, last = weighed.counts, weighed.merits, False, 0
     for span in range(len(first)):
         # A span is the one before it, and a word or a few more; or else it is the first of its token.
         known, last = last if span and first[span] == first[span - 1] else -1, first[span] + length[span] - 1
-        verb_before &= known >= 0
+        barred &= known >= 0
         for at in range(max(known, first[span]), last):
-            verb_before |= tag[at] == VB
+            barred |= places[tag[at]] & _BARRED > 0
         numbered = (tag[last] == CD) & (length[span] > 1) & (tag[last - 1] <= NNP)
-        nominal = ((tag[last] <= NNP) | (tag[last] == VBG) | numbered) & (not verb_before)
+        opens, ends = places[tag[first[span]]] & _MAY_OPEN > 0, places[tag[last]] & _MAY_END > 0
+        nominal = opens & (ends | numbered) & (not barred)
         counts, own = nominal | (length[span] > 1), key[span]
         count[own] += counts
         key_merits[own] |= (merits[first[span]] | nominal) * counts

@@ -19,8 +19,8 @@ from kpe_spark.candidates.phrases import Candidates, group_occurrences
 from kpe_spark.candidates.spans import span_hashes, span_keys
 from kpe_spark.kernels.arrays import Array, number_distinct, offsets_of, owners
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.english.lexicon import GENITIVE_PREPOSITION, STOP_WORDS
 from kpe_spark.text.keys import hash_keys, hash_texts, sorted_key_hashes
+from kpe_spark.text.language import Lexicon
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.words import HAS_HYPHEN, is_member
 
@@ -32,8 +32,7 @@ _LONGEST_WITHOUT_RULE_2 = 10  # or the substrings of a long list of nouns would 
 
 # How an occurrence's key is made: from its left and right halves, or from its own key, where "of" is inside a word.
 _AS_WRITTEN, _RIGHT_LEFT, _LEFT_RIGHT, _RIGHT_OF_LEFT, _HYPHENATED = range(5)
-_OF = f" {GENITIVE_PREPOSITION} "
-_KEY_FORMATS = {_RIGHT_LEFT: "{1} {0}", _LEFT_RIGHT: "{0} {1}", _RIGHT_OF_LEFT: "{1}" + _OF + "{0}"}
+_KEY_FORMATS = {_RIGHT_LEFT: "{1} {0}", _LEFT_RIGHT: "{0} {1}", _RIGHT_OF_LEFT: "{1} {of} {0}"}
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def select_candidates(batch: Batch, rules: tuple[int, ...], stop_keys: frozenset
     kept = occurrences(found.exact) > 0
     if FREQUENCY in rules:
         kept &= (occurrences(found.length > 1) > 0) | (np.bincount(distinct.ids) >= 2)
-    blocked = _blocked_hashes(stop_keys, rules)
+    blocked = _blocked_hashes(stop_keys, rules, batch.language.lexicon)
     kept &= occurrences(is_member(written_hash, blocked) | is_member(key_hash, blocked)) == 0
 
     candidate_offsets, order, occurrence_offsets = group_occurrences(distinct, kept)
@@ -88,17 +87,17 @@ def select_candidates(batch: Batch, rules: tuple[int, ...], stop_keys: frozenset
     return RuleCandidates(*grouped, found, written_hash[order], key_form[order])
 
 
-def with_alternations(keys: Iterable[str], rules: Collection[int]) -> set[str]:
+def with_alternations(keys: Iterable[str], rules: Collection[int], lexicon: Lexicon) -> set[str]:
     """Keys of phrases as written, and the keys that Rule 3 gives them."""
     keys = set(keys)
     if OF_ALTERNATION in rules:
-        keys |= set(map(_as_compound, keys))
+        keys |= {_as_compound(key, lexicon) for key in keys}
     return keys
 
 
 @cache
-def _blocked_hashes(stop_keys: frozenset[str], rules: tuple[int, ...]) -> Array:
-    return sorted_key_hashes(frozenset(with_alternations(stop_keys, rules)))
+def _blocked_hashes(stop_keys: frozenset[str], rules: tuple[int, ...], lexicon: Lexicon) -> Array:
+    return sorted_key_hashes(frozenset(with_alternations(stop_keys, rules, lexicon)))
 
 
 def _key_forms(link_class: Array, rules: Collection[int]) -> Array:
@@ -109,26 +108,31 @@ def _key_forms(link_class: Array, rules: Collection[int]) -> Array:
     return form
 
 
-def _as_compound(key: str) -> str:
+def _as_compound(key: str, lexicon: Lexicon) -> str:
     """Not for "state of the art", whose right half is no noun phrase."""
-    left, *rest = key.split(_OF)
-    return f"{rest[0]} {left}" if len(rest) == 1 and rest[0].partition(" ")[0] not in STOP_WORDS else key
+    left, *rest = key.split(f" {lexicon.genitive} ")
+    return f"{rest[0]} {left}" if len(rest) == 1 and rest[0].partition(" ")[0] not in lexicon.stop_words else key
 
 
 def _holds_hyphenated_of(batch: Batch, found: Occurrences) -> Array:
     hyphenated = np.flatnonzero(batch.words.traits & HAS_HYPHEN)
     has_of = np.zeros(len(batch.words.traits), np.bool_)
-    has_of[hyphenated] = [_OF in key for key in batch.words.key.take(hyphenated).to_list()]
+    has_of[hyphenated] = [
+        f" {batch.language.lexicon.genitive} " in key for key in batch.words.key.take(hyphenated).to_list()
+    ]
     before = offsets_of(has_of[batch.word])
     return before[found.first + found.length] > before[found.first]
 
 
 def _keys(batch: Batch, found: Occurrences, form: Array) -> list[str]:
-    keys = np.array(span_keys(batch, found.first, found.length), object)
-    keys[form == _HYPHENATED] = list(map(_as_compound, keys[form == _HYPHENATED]))
+    keys, lexicon = np.array(span_keys(batch, found.first, found.length), object), batch.language.lexicon
+    keys[form == _HYPHENATED] = [_as_compound(key, lexicon) for key in keys[form == _HYPHENATED]]
     linked = np.flatnonzero((form != _AS_WRITTEN) & (form != _HYPHENATED))
     halves = (span_keys(batch, *half) for half in found.take(linked).halves())
-    keys[linked] = [_KEY_FORMATS[how].format(*pair) for how, *pair in zip(form[linked].tolist(), *halves, strict=True)]
+    keys[linked] = [
+        _KEY_FORMATS[how].format(*pair, of=lexicon.genitive)
+        for how, *pair in zip(form[linked].tolist(), *halves, strict=True)
+    ]
     return list(keys)
 
 
@@ -140,7 +144,7 @@ def _alternated_hashes(batch: Batch, found: Occurrences, form: Array, written_ha
 
     linked = np.flatnonzero((form != _AS_WRITTEN) & (form != _HYPHENATED))
     (left, left_shift), (right, right_shift) = (span_hashes(batch, *half) for half in found.take(linked).halves())
-    of, of_shift = hash_keys(Strings.of([GENITIVE_PREPOSITION]))
+    of, of_shift = hash_keys(Strings.of([batch.language.lexicon.genitive]))
     by_form = [right * left_shift + left, left * right_shift + right, (right * of_shift + of) * left_shift + left]
     key_hash[linked] = np.choose(form[linked] - _RIGHT_LEFT, by_form)
     return key_hash

@@ -9,9 +9,10 @@ from kpe_spark.cli import options, summaries
 from kpe_spark.cli.flag_groups import Extraction, Job, Reading
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.languages import default_language
 from kpe_spark.methods.catalogue import TRAINABLE, to_train
 from kpe_spark.store.output import Output
-from kpe_spark.tables.ngram_table import MIN_COUNT
+from kpe_spark.tables.ngram_table import MIN_COUNT, Counting
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import Pruning
 
@@ -58,10 +59,11 @@ def build_idf(
     inputs = Inputs.of_counts(paths, destination.target, reading.encoding)
     if input_kind == "documents" or (input_kind == "auto" and not inputs.are_counts()):
         inputs = reading.documents(paths, destination.target)
+    counting = Counting(default_language(), min_count, max_words)
     from kpe_spark.spark.statistics import run_build_table
 
     with job.spark("build-idf", inputs) as spark:
-        manifest = run_build_table(spark, job.limited(inputs), destination, min_count, max_words, job.partitions)
+        manifest = run_build_table(spark, job.limited(inputs), destination, counting, job.partitions)
     summaries.print_table(destination.target, manifest)
 
 
@@ -79,10 +81,11 @@ def build_titles(
     """Count the n-grams of titles: a column of records, or each line of a .txt file."""
     destination = Output.checked(output, overwrite, paths)
     inputs = Inputs.find(paths, Columns(title=title_column, content="titles"), destination.target, encoding)
+    counting = Counting(default_language(), min_count, max_words)
     from kpe_spark.spark.statistics import run_build_table
 
     with job.spark("build-titles", inputs) as spark:
-        manifest = run_build_table(spark, job.limited(inputs), destination, min_count, max_words, job.partitions)
+        manifest = run_build_table(spark, job.limited(inputs), destination, counting, job.partitions)
     summaries.print_table(destination.target, manifest)
 
 
@@ -112,7 +115,9 @@ def build_wikipedia(
     from kpe_spark.spark.wikipedia import run_build_wikipedia
 
     with job.spark("build-wikipedia", inputs) as spark:
-        manifest = run_build_wikipedia(spark, job.limited(inputs), destination, pruning, job.partitions)
+        manifest = run_build_wikipedia(
+            spark, job.limited(inputs), destination, default_language(), pruning, job.partitions
+        )
     summaries.print_wikipedia(destination.target, manifest)
 
 
@@ -142,7 +147,7 @@ def train(
     trained = to_train(method, settings, style, model, from_scratch)
     destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
     inputs = job.limited(reading.labelled(paths, destination.target, labels_column))
-    statistics = Statistics.load(tables or []).read_by(trained.method, trained.table_kinds)
+    statistics = Statistics.load(tables or [], default_language()).read_by(trained.method, trained.table_kinds)
     from kpe_spark.spark.train import run_train
 
     with job.spark("train", inputs) as spark:

@@ -17,6 +17,7 @@ from kpe_spark.collection import search as searching
 from kpe_spark.collection.index.settings import Request
 from kpe_spark.collection.index.summary import attempt_on
 from kpe_spark.errors import KpeError, NoDocuments, OutputError, SettingsError
+from kpe_spark.languages import default_language
 from kpe_spark.store.index import Snapshot, Store
 from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import warn_of_older_tokeniser
@@ -129,9 +130,10 @@ def search(
 ) -> None:
     """Rank an index's documents for a phrase, and list related phrases. Needs no Java."""
     snapshot = Store(Location.of(folder)).require_current()
-    warn_of_older_tokeniser(snapshot.manifest, snapshot.root, "run kpe index --rescore")
+    language = default_language()
+    warn_of_older_tokeniser(snapshot.manifest, language.tokens.version, snapshot.root, "run kpe index --rescore")
     with show_progress("search", "reading the index"):
-        found = searching.search(snapshot, " ".join(query), top_k)
+        found = searching.search(snapshot, " ".join(query), language, top_k)
     if as_json:
         print(json.dumps(asdict(found), indent=2))
     else:

@@ -10,6 +10,7 @@ from kpe_spark.cli import options, summaries
 from kpe_spark.cli.flag_groups import Rereading
 from kpe_spark.cli.progress import show_progress
 from kpe_spark.cli.terminal import print_users_text
+from kpe_spark.languages import default_language
 from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import MANIFEST, read_manifest
 
@@ -28,7 +29,8 @@ def evaluate(
     is_ours = folder.is_folder() and (folder / MANIFEST).exists()
     settings = read_manifest(folder, ("keyphrases",))["settings"] if is_ours else {}
     with show_progress("evaluate"):
-        result = evaluate_files(predictions, rereading.as_in(settings).labelled(gold, None, labels_column))
+        labelled = rereading.as_in(settings).labelled(gold, None, labels_column)
+        result = evaluate_files(predictions, labelled, default_language())
     if as_json:
         print(json.dumps(asdict(result), indent=2))
     else:

@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from kpe_spark.collection.index.rows import current_rows
 from kpe_spark.errors import SettingsError
 from kpe_spark.store.index import Snapshot
-from kpe_spark.text.batch import phrase_keys
+from kpe_spark.text.analysis import phrase_keys
+from kpe_spark.text.language import Language
 
 _KEY, _PHRASE, _SCORE = (f"keyphrases.list.element.{name}" for name in ("key", "phrase", "score"))
 _DOCUMENTS_FOR_RELATED, _RELATED_WEIGHED = 10_000, 1_000
@@ -45,11 +46,11 @@ class Found:
     related: list[Related]
 
 
-def search(snapshot: Snapshot, query: str, limit: int = 10) -> Found:
-    [key] = phrase_keys([query.encode(errors="replace").decode().strip(" \"'?!,;:")])
+def search(snapshot: Snapshot, query: str, language: Language, limit: int = 10) -> Found:
+    [key] = phrase_keys([query.encode(errors="replace").decode().strip(" \"'?!,;:")], language)
     if not any(map(str.isalnum, key)):
         raise SettingsError(f"The query {query!r} has no word.")
-    forms = _forms(key)
+    forms = _forms(key, language.lexicon.genitive)
     best: list[tuple[Hit, list[dict[str, Any]]]] = []
     matches = 0
     for rows in current_rows(snapshot, ["id", "title", _KEY, _PHRASE, _SCORE]):
@@ -61,13 +62,15 @@ def search(snapshot: Snapshot, query: str, limit: int = 10) -> Found:
     return Found(query, key, matches, [hit for hit, _ in best[:limit]], related)
 
 
-def _forms(key: str) -> set[str]:
+def _forms(key: str, genitive: str) -> set[str]:
     """Beyond what keys share: "retrieval of information" is "information retrieval"."""
-    head, of, tail = key.partition(" of ")
+    if not genitive:
+        return {key}
+    head, of, tail = key.partition(f" {genitive} ")
     if of:
         return {key, f"{tail} {head}"}
     stems = key.split()
-    return {key, *(" ".join([*stems[cut:], "of", *stems[:cut]]) for cut in range(1, min(len(stems), 8)))}
+    return {key, *(" ".join([*stems[cut:], genitive, *stems[:cut]]) for cut in range(1, min(len(stems), 8)))}
 
 
 def _rank(hit: Hit) -> tuple[bool, float, str]:

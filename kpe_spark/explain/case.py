@@ -12,9 +12,10 @@ from kpe_spark.features.context import Context
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods.common.selection import Selection, select
 from kpe_spark.pipeline import Pipeline
-from kpe_spark.text.batch import Batch, analyse
+from kpe_spark.text.analysis import analyse
+from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import as_shown
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.strings import decode
 
 LOG_ODDS, SUM, PRODUCT = "log_odds", "sum", "product"  # how effects combine
@@ -60,7 +61,7 @@ class Case:
 
     @classmethod
     def of(cls, pipeline: Pipeline, title: str, text: str) -> "Case":
-        scored = pipeline.scored(analyse([title], [text], pipeline.stop_words))
+        scored = pipeline.scored(analyse([title], [text], pipeline.language, pipeline.stop_words))
         return cls(pipeline, *scored, *pipeline.on_offer(*scored))
 
     @property
@@ -83,7 +84,9 @@ class Case:
 
     def written(self, first: int, length: int = 1) -> str:
         tokens = self.batch.tokens
-        return as_shown(decode(tokens.chars[tokens.start[first] : tokens.end[int(first) + int(length) - 1]]))
+        return as_shown(
+            decode(tokens.chars[tokens.start[first] : tokens.end[int(first) + int(length) - 1]]), self.batch.language
+        )
 
     def name_of(self, candidate: int) -> str:
         return self.quoted(self.context.candidates.first[candidate], self.context.candidates.length[candidate])

@@ -49,7 +49,7 @@ def dropping_rule(case: Case, occurrences: list[tuple[int, int]]) -> Rule:
     method = case.pipeline.method
     checks: list[Check] = [unusable, _punctuation]
     if isinstance(method, Ranker | Tfidf):
-        checks += [_shape(MAX_WORDS, GENITIVE, '"of"'), _merits]
+        checks += [_shape(MAX_WORDS, GENITIVE, f'"{case.batch.language.lexicon.genitive}"'), _merits]
     elif isinstance(method, hulth.Hulth):
         checks += [_shape(hulth.MAX_WORDS, PREPOSITION, "preposition")]
     elif isinstance(method, KimKan):

@@ -59,7 +59,9 @@ class _Clustered:
         units = dict.fromkeys(self.term[first : first + length].tolist()) if self.by_terms else [candidate]
         reasons = [Reason("cluster", self._part_of(unit)) for unit in units if self.members]
         if not self.judged.allowed[candidate]:
-            reasons.append(Reason("frequent word", "is a single word that is frequent in English"))
+            reasons.append(
+                Reason("frequent word", f"is a single word that is frequent in {self.case.batch.language.name}")
+            )
         order = f"occurs {times(groups.count[candidate])}, first {self.case.place_of(first)}"
         return Explanation(None, None, [*reasons, Reason("order", order)])
 

@@ -90,7 +90,7 @@ def hulth_explainer(case: Case, method: hulth.Hulth) -> Explainer:
 
 
 def tfidf_explainer(case: Case, method: Tfidf) -> Explainer:
-    table, candidates = case.context.statistics.table(*method.table_kinds), case.context.candidates
+    table, candidates = case.context.table(*method.table_kinds), case.context.candidates
 
     def explain(candidate: int) -> Explanation:
         count, df = int(candidates.count[candidate]), int(table.df[candidates.key_hash[[candidate]]][0])

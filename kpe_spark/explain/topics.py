@@ -10,7 +10,7 @@ import numpy as np
 from kpe_spark.explain.case import Case, counted, listed, times
 from kpe_spark.features.second_pass.shortlist import Shortlist
 from kpe_spark.kernels.arrays import Array
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.words import CONTENT
 
 
@@ -98,7 +98,7 @@ def _spelling(facts: Facts) -> str:
 
 def _rarity(facts: Facts) -> str:
     context = facts.case.context
-    table, key_hash = context.statistics.table("idf"), context.candidates.key_hash[[facts.candidate]]
+    table, key_hash = context.table("idf"), context.candidates.key_hash[[facts.candidate]]
     rarest = int(table.df[facts.case.batch.words.key_hash[facts.case.batch.word[facts.tokens]]].min())
     own = int(table.df[key_hash][0])
     words = f", and its rarest word in {rarest:,}" if len(facts.terms) > 1 else ""

@@ -11,7 +11,7 @@ from kpe_spark.explain.case import Case, candidate_at, listed
 from kpe_spark.explain.dropped import ONLY_METADATA, Rule, dropping_rule, unusable
 from kpe_spark.methods.common.selection import LEFT_OUT
 from kpe_spark.methods.exemplar.method import Exemplar
-from kpe_spark.text.batch import analyse, phrase_keys, phrase_words
+from kpe_spark.text.analysis import analyse, phrase_keys, phrase_words
 from kpe_spark.vocabulary.forms import hashed_forms
 from kpe_spark.vocabulary.matching import TermCandidates, find_mentions, mentions_among
 from kpe_spark.vocabulary.table import Vocabulary
@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
 
 def why_not(case: Case, phrase: str) -> Verdict:
     phrase = phrase.encode(errors="replace").decode()
-    [key] = phrase_keys([phrase])
+    [key] = phrase_keys([phrase], case.batch.language)
     if not any(map(str.isalnum, key)):
         raise SettingsError(f"--why-not takes a phrase, and {phrase!r} has no word.")
     occurrences = _occurrences(case, key)
@@ -43,22 +43,22 @@ def why_not(case: Case, phrase: str) -> Verdict:
 
 def _candidate(case: Case, phrase: str, key: str, occurrences: list[tuple[int, int]]) -> int | Rule:
     candidates, rules = case.context.candidates, case.pipeline.settings.get("rules", ())
-    keys = with_alternations([key], rules)
+    keys = with_alternations([key], rules, case.batch.language.lexicon)
     for candidate, own in enumerate(candidates.keys(case.batch, np.arange(len(candidates)))):
         if own in keys:
             return candidate
     for first, length in occurrences:  # an alternation has given it another key
         if (found := candidate_at(candidates, first, length)) is not None:
             return found
-    if keys & with_alternations(case.pipeline.stop_keys, rules):
+    if keys & with_alternations(case.pipeline.stop_keys, rules, case.batch.language.lexicon):
         return _STOP_PHRASE
     return dropping_rule(case, occurrences) if occurrences else _absent(case, phrase)
 
 
 def _term(case: Case, vocabulary: Vocabulary, phrase: str, key: str, occurrences: list[tuple[int, int]]) -> int | Rule:
-    asked = analyse([phrase], [""])
+    asked = analyse([phrase], [""], case.batch.language)
     whole = np.array([0]), np.array([len(asked.word)])
-    named = mentions_among(vocabulary, asked, *whole, hashed_forms(asked.words)).term
+    named = mentions_among(vocabulary, asked, *whole, hashed_forms(asked.words, asked.language)).term
     if not len(named):
         return Rule("vocabulary", "It is no label of the vocabulary.")
     if len(offered := np.flatnonzero(cast(TermCandidates, case.offered.candidates).term == named[0])):
@@ -84,7 +84,8 @@ def _ranked(case: Case, candidate: int) -> Verdict:
     pipeline, score = case.pipeline, float(case.offered_scores[candidate])
     if score == LEFT_OUT:
         if cast(Exemplar, pipeline.method).judge(case.context).chosen[candidate]:
-            reason = "It is a single word that is frequent in English. --frequent-words keep keeps those."
+            reason = f"It is a single word that is frequent in {case.batch.language.name}."
+            reason += " --frequent-words keep keeps those."
             return Verdict("frequent-word", reason, candidate=candidate)
         return Verdict("no-exemplar", "It holds no exemplar of a cluster.", candidate=candidate)
     ranking = case.selected(len(case.offered_scores)).candidate.tolist()
@@ -113,7 +114,7 @@ def _occurrences(case: Case, key: str) -> list[tuple[int, int]]:
 
 
 def _absent(case: Case, phrase: str) -> Rule:
-    word, words, _ = phrase_words([phrase])
+    word, words, _ = phrase_words([phrase], case.batch.language)
     stems = {stem for key in case.batch.words.key.to_list() for stem in key.split()}
     pairs = zip(words.folded.take(word).to_list(), words.key.take(word).to_list(), strict=True)
     if missing := [f'"{written}"' for written, key in pairs if not stems.issuperset(key.split())]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.kernels.arrays import Array, Distinct
+from kpe_spark.tables.ngram_table import NgramTable
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import Batch
 
@@ -26,3 +27,11 @@ class Context:
     @property
     def terms(self) -> Distinct:
         return self.batch.terms
+
+    def table(self, kind: str) -> NgramTable:
+        """Returns the user's table of this kind, or else the language's."""
+        return self.statistics.table(kind, self.batch.language)
+
+    def scaled_df(self, kind: str, key_hash: Array, words: Array | int = 1) -> Array:
+        """Returns document frequencies on the scale of the language's own table."""
+        return self.statistics.scaled_df(kind, self.batch.language, key_hash, words)

@@ -11,8 +11,9 @@ from kpe_spark.features.groups import AHEAD, LONGEST_KNOWN, Fill, in_lanes, log1
 from kpe_spark.kernels.arrays import Array, maxima
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.kernels.lanes import prefetch, splat, store
-from kpe_spark.tables.ngram_table import bundled_table
-from kpe_spark.text.sections import Section
+from kpe_spark.tables.statistics import background_table
+from kpe_spark.text.language import Language
+from kpe_spark.text.section_kinds import Section
 
 FREQUENCY = (
     *("count", "count_of_greatest", "count_of_greatest_phrase", "tfidf_of_greatest"),
@@ -27,18 +28,18 @@ _SECTION_COUNT = len(Section)
 _ONE = np.float32(1)
 
 
-def idf(log_df: Array) -> Array:
-    return np.maximum(np.float32(np.log(bundled_table("idf").documents + 1)) - log_df, np.float32(0.1))
+def idf(log_df: Array, language: Language) -> Array:
+    return np.maximum(np.float32(np.log(background_table("idf", language).documents + 1)) - log_df, np.float32(0.1))
 
 
 def frequency(context: Context, known: KeyphraseCounts) -> Fill:
-    candidates, statistics = context.candidates, context.statistics
+    candidates = context.candidates
     df, title_df = (
-        log1p(statistics.scaled_df(kind, candidates.key_hash, candidates.length)) for kind in ("idf", "titles")
+        log1p(context.scaled_df(kind, candidates.key_hash, candidates.length)) for kind in ("idf", "titles")
     )
     elsewhere = np.stack([df, title_df, log1p(known.get(candidates.key_hash, candidates.document))])
     count = candidates.count.astype(np.float32)
-    tallies = np.stack([count, count * (candidates.length > 1), count * idf(df)])
+    tallies = np.stack([count, count * (candidates.length > 1), count * idf(df, context.batch.language)])
     greatest = np.stack([maxima(tally, candidates.offsets) for tally in tallies])
     places = candidates.occurrence_offsets, candidates.occurrence_first, candidates.length
     return partial(_frequency, context.batch.token_offsets, candidates.document, *places, tallies, greatest, elsewhere)

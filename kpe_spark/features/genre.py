@@ -9,8 +9,8 @@ from kpe_spark.features.groups import LONGEST_KNOWN, Fill, in_lanes, log1p
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.kernels.lanes import LANES, load, store
-from kpe_spark.text.sections import Section
-from kpe_spark.text.tagger import CD, JJ, NN, NNP, NNS, PRP, PUNCT, TAG_COUNT, VB
+from kpe_spark.text.section_kinds import Section
+from kpe_spark.text.tags import CD, JJ, NN, NNP, NNS, PRP, PUNCT, TAG_COUNT, VB
 from kpe_spark.text.words import CONTENT
 
 _TAGS = {"name": NNP, "noun": NN, "plural": NNS, "adjective": JJ, "verb": VB, "pronoun": PRP, "number": CD}

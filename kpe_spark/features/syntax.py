@@ -10,7 +10,7 @@ from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.kernels.lanes import LANES, greatest, load, splat, store
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.tagger import CC, CD, DT, IN, JJ, NN, NNP, NNS, POS, PRP, PUNCT, RB, TAG_COUNT, VB, VBG, VBN
+from kpe_spark.text.tags import CC, CD, DT, IN, JJ, NN, NNP, NNS, POS, PRP, PUNCT, RB, TAG_COUNT, VB, VBG, VBN
 from kpe_spark.text.words import CONTENT, GENITIVE
 
 # A token's kind is its tag, or one of these.

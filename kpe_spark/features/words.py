@@ -12,7 +12,7 @@ from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.kernels.lanes import LANES, aligned_rows, greatest, least, load, prefetch, splat, store
 from kpe_spark.text.batch import Batch
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.sentences import ALL_CAPS, PLAIN
 from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_DIGIT, HAS_HYPHEN, HAS_SYMBOL, INNER_CAPITAL, NUMBER
 
@@ -59,7 +59,7 @@ def words(context: Context, known: KeyphraseCounts, has_vector: Array) -> Fill:
     batch, candidates, terms = context.batch, context.candidates, context.batch.terms
     of_word = aligned_rows(len(has_vector))
     of_word[:] = 0
-    df, title_df = (log1p(context.statistics.scaled_df(kind, batch.words.key_hash)) for kind in ("idf", "titles"))
+    df, title_df = (log1p(context.scaled_df(kind, batch.words.key_hash)) for kind in ("idf", "titles"))
     length = log1p(batch.words.folded.end - batch.words.folded.start)
     traits = (
         batch.words.traits & bits > 0 for bits in (CAPITALISED, INNER_CAPITAL, HAS_HYPHEN, HAS_DIGIT | HAS_SYMBOL)
@@ -68,7 +68,7 @@ def words(context: Context, known: KeyphraseCounts, has_vector: Array) -> Fill:
 
     of_term = aligned_rows(len(terms.first))
     tokens = batch.token_offsets, batch.word, batch.role, batch.section
-    _measure_terms(*tokens, terms.ids, terms.first, terms.offsets, idf(df), of_term)
+    _measure_terms(*tokens, terms.ids, terms.first, terms.offsets, idf(df, batch.language), of_term)
     if known.own is None:
         of_word[:, _FAMILIARITY] = known.of_words(batch.words.key_hash, batch.words.key_shift).T
     else:

@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kpe_spark.text.language import Language
+
 NOT_A_COUNT = "not an n-gram and its counts in the Web 1T or Google Books layout"
 
 _COUNT = r"[0-9]{1,15}"  # so that their sums fit 64 bits
@@ -31,7 +33,7 @@ def is_count(line: str) -> bool:
     return _LINE.fullmatch(line) is not None
 
 
-def summed_counts(lines: Iterable[str]) -> list[Listed]:
+def summed_counts(lines: Iterable[str], language: Language) -> list[Listed]:
     """Each untagged n-gram as running text would spell it, with its counts summed over the years."""
     totals: dict[str, list[int]] = {}
     for match in filter(None, map(_LINE.fullmatch, lines)):
@@ -41,8 +43,10 @@ def summed_counts(lines: Iterable[str]) -> list[Listed]:
         for _, tf, df in triples:
             total[0] += int(df)
             total[1] += int(tf)
+    possessive = language.lexicon.possessive  # count files set it apart from its word
+    joined_possessive = f" {possessive}", possessive or " "
     return [
-        Listed(ngram.replace(" - ", "-").replace(" 's", "'s"), *total)
+        Listed(ngram.replace(" - ", "-").replace(*joined_possessive), *total)
         for ngram, total in totals.items()
         if not _TAGGED.search(ngram)
     ]

@@ -7,9 +7,11 @@ from itertools import pairwise
 from typing import Any
 
 from kpe_spark.formats.records import TOO_LONG, Content, Unreadable
+from kpe_spark.languages import default_language
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
-from kpe_spark.text.english.headings import CHAPTER, LETTERED_APPENDIX, LICENCE_NOTICE
-from kpe_spark.text.sections import Section, find_sections
+from kpe_spark.text.language import Language
+from kpe_spark.text.section_kinds import Section
+from kpe_spark.text.sections import find_sections
 
 MAX_PAGES = 10_000
 NEEDS_EXTRA = "reading a PDF needs the extra pdf: pip install 'kpe-spark[pdf]'"
@@ -17,9 +19,6 @@ NEEDS_EXTRA = "reading a PDF needs the extra pdf: pip install 'kpe-spark[pdf]'"
 _EDGE_LINES = 3  # at the top and bottom of a page, where running heads stand
 _TITLE_HEIGHT, _LONGEST_TITLE = 1.25, 300  # the first is against the usual line of the page
 _BROKEN_WORD = re.compile("[\x02\ufffe]")  # PDFium's mark for a hyphen at a line end
-_LETTERED_APPENDIX = re.compile(LETTERED_APPENDIX, re.MULTILINE)
-_CHAPTER = re.compile(f"^(?={CHAPTER})", re.MULTILINE)
-_NOTICE = re.compile(LICENCE_NOTICE, re.IGNORECASE)
 _LONGEST_METADATA = 1500  # after more, a heading was probably missed
 _NOTICE_GAP = 4  # lines between two that are plainly of one notice
 
@@ -48,7 +47,7 @@ def read_pdf(content: bytes) -> Content | Unreadable:
         return Unreadable("the PDF is encrypted with a password" if locked else f"the PDF is cut or damaged: {fault}")
     if not any(line.strip() for lines in pages for line in lines):
         return Unreadable("the PDF has no text; a scanned one needs OCR first")
-    return Content(title, prose(pages, title))
+    return Content(title, prose(pages, title, default_language()))
 
 
 def _title(characters: Any, text: str) -> str | None:
@@ -72,15 +71,17 @@ def _title(characters: Any, text: str) -> str | None:
     return title if len(title) <= _LONGEST_TITLE else None
 
 
-def prose(pages: list[list[str]], title: str | None) -> str:
-    pages = _without_running_heads(pages)
-    text = "\n".join(line for lines in [_without_notices(pages[0]), *pages[1:]] for line in lines)
+def prose(pages: list[list[str]], title: str | None, language: Language) -> str:
+    pages, headings = _without_running_heads(pages), language.headings
+    text = "\n".join(line for lines in [_without_notices(pages[0], language), *pages[1:]] for line in lines)
     if title:
         text = re.sub(r"\s+".join(map(re.escape, title.split())), "", text, count=1).lstrip()
     # The section finder knows no lettered heading, and would take all that follows for references.
-    text = _LETTERED_APPENDIX.sub(r"Appendix\n\g<0>", text)
-    chapters = _CHAPTER.split(text)  # each may end in references of its own
-    return "".join(part for at, it in enumerate(chapters) for part in _without_metadata(it, bool(title or at)))
+    text = re.sub(headings.lettered_appendix, rf"{headings.written.appendix}\n\g<0>", text, flags=re.MULTILINE)
+    chapters = re.split(f"(?m)^(?={headings.chapter})", text)  # each may end in references of its own
+    return "".join(
+        part for at, it in enumerate(chapters) for part in _without_metadata(it, bool(title or at), language)
+    )
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
@@ -100,17 +101,17 @@ def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
     return cleaned if 2 * sum(map(len, cleaned)) > sum(map(len, pages)) else pages  # or it is the text that recurs
 
 
-def _without_notices(lines: list[str]) -> list[str]:
-    marked = [at for at, line in enumerate(lines) if _NOTICE.search(line)]
+def _without_notices(lines: list[str], language: Language) -> list[str]:
+    marked = [at for at, line in enumerate(lines) if re.search(language.apparatus.licence_line, line, re.IGNORECASE)]
     between = (at for start, end in pairwise(marked) if end - start <= _NOTICE_GAP for at in range(start, end))
     dropped = {*marked, *between}
     return [line for at, line in enumerate(lines) if at not in dropped]
 
 
-def _without_metadata(text: str, has_title: bool) -> Iterator[str]:
+def _without_metadata(text: str, has_title: bool, language: Language) -> Iterator[str]:
     """What stands before a paper's abstract is its authors. Of its references, only the titles are kept."""
     references = 0
-    marks = [*find_sections(text, has_title), (len(text), Section.BODY)]
+    marks = [*find_sections(text, language, has_title), (len(text), Section.BODY)]
     has_titles = any(section is Section.REFERENCE_TITLE for _, section in marks)
     for (start, section), (end, following) in pairwise(marks):
         short = end - start < _LONGEST_METADATA

@@ -7,6 +7,8 @@ from lxml import etree
 
 from kpe_spark.formats.markup import local_name, running_text
 from kpe_spark.formats.records import Content, Unreadable
+from kpe_spark.languages import default_language
+from kpe_spark.text.language import WrittenHeadings
 
 
 class _Schema(NamedTuple):
@@ -62,27 +64,28 @@ def read_paper(xml: bytes) -> Content | Unreadable:
         root = root[0]
     if not (schema := _SCHEMAS.get(local_name(root))):
         return Unreadable(f"the XML is not one JATS or TEI paper: its root is <{local_name(root)}>")
-    title, text = root.find(schema.title), "\n\n".join(filter(None, _parts(root, schema)))
+    parts = _parts(root, schema, default_language().headings.written)
+    title, text = root.find(schema.title), "\n\n".join(filter(None, parts))
     if title is None and not text:
         return Unreadable("the XML has no title, abstract or body where JATS or TEI has them")
     return Content(None if title is None else _line(title), text)
 
 
-def _parts(root: Any, schema: _Schema) -> Iterator[str]:
+def _parts(root: Any, schema: _Schema, headings: WrittenHeadings) -> Iterator[str]:
     for abstract in root.iterfind(schema.abstract):  # a teaser may stand before the real one
         # Its own headings, such as "Background", would open sections.
-        yield "Abstract\n" + running_text(
+        yield f"{headings.abstract}\n" + running_text(
             abstract, _BLOCKS, lambda it: _dropped(it) or local_name(it) == schema.heading
         )
     if keywords := "; ".join(map(_line, root.iterfind(schema.keywords))):
-        yield f"Keywords: {keywords}"
+        yield f"{headings.keywords}: {keywords}"
     number = [0]
     for path in schema.bodies:
         for body in root.iterfind(path):
             yield from _sections(body, schema, number)
     titles = (_reference_title(reference, schema) for reference in root.iterfind(schema.references))
     if entries := [f'[{number}] "{title}"' for number, title in enumerate(filter(None, titles), 1)]:
-        yield "\n".join(["References", *entries])
+        yield "\n".join([headings.references, *entries])
 
 
 def _sections(children: Iterable[Any], schema: _Schema, number: list[int]) -> Iterator[str]:

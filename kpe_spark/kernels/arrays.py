@@ -28,6 +28,11 @@ def offsets_of(lengths: Array | list[int]) -> Array:
     return offsets
 
 
+def offsets_at(starts: Array) -> Array:
+    """Returns the offsets of the lists that begin wherever `starts` is true."""
+    return np.append(np.flatnonzero(starts), len(starts))
+
+
 def read_only(array: Array) -> Array:
     # Mapped arrays are read-only, and numba would compile a second time for writable ones.
     view = np.asarray(array).view()

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from kpe_spark.errors import SettingsError
+from kpe_spark.languages import default_language
 from kpe_spark.methods.common.model_files import UnknownToThisRelease, bundled_model, opened_model
 from kpe_spark.methods.common.selection import Method
 from kpe_spark.methods.exemplar import settings as exemplar_settings
@@ -129,7 +130,7 @@ def _checked(name: str | None, settings: Mapping[str, Any]) -> str:
 
 
 def _load_model(folder: Location) -> tuple[str, Method]:
-    with opened_model(folder) as stored:
+    with opened_model(folder, default_language()) as stored:
         name = stored.settings["method"]
         if name not in TRAINABLE:
             raise UnknownToThisRelease(f"the method {name}")

@@ -64,6 +64,6 @@ def _ngrams(batch: Batch, stop_keys: frozenset[str]) -> Candidates:
 def features(context: Context) -> Array:
     batch, ngrams = context.batch, context.candidates
     position = (ngrams.first - batch.token_offsets[ngrams.document]) / context.document_length
-    df = context.statistics.scaled_df("idf", ngrams.key_hash, ngrams.length)
+    df = context.scaled_df("idf", ngrams.key_hash, ngrams.length)
     tags = sequence_category(batch.tag, ngrams.first, ngrams.length)
     return np.vstack([ngrams.count, df, position, tags], dtype=np.float32)

@@ -23,7 +23,7 @@ class Tfidf:
         return find_candidates(batch, stop_keys)
 
     def score(self, context: Context) -> Array:
-        table, candidates = context.statistics.table(*self.table_kinds), context.candidates
+        table, candidates = context.table(*self.table_kinds), context.candidates
         df = table.df[candidates.key_hash].astype(np.float64)
         # The 2 keeps a phrase that is in every document, as in a corpus of one, above zero.
         return candidates.count * np.log((table.documents + 2) / (df + 1))

@@ -74,7 +74,7 @@ class Contents:
 def gather(source: Source, documents: Inputs | None = None, labelled: Inputs | None = None) -> Contents:
     """With no `labelled` documents, any labels that the `documents` have serve."""
     given = labelled or documents
-    gold = Gold.read(given, strict=labelled is not None) if given else None
+    gold = Gold.read(given, source.language, strict=labelled is not None) if given else None
     survey = Survey(phrases.SAMPLED_DOCUMENTS / max(source.documents, 1), pa.array(gold.labels if gold else [], "str"))
     for rows in source.rows(RESULT_SCHEMA.names, "reading results"):
         survey.add(rows)

@@ -14,6 +14,7 @@ from kpe_spark.formats.inputs import Inputs
 from kpe_spark.progress import counting
 from kpe_spark.report.lots import lot
 from kpe_spark.text.documents import Document
+from kpe_spark.text.language import Language
 from kpe_spark.training.evaluation import Answer, answer_of, first_of_each_id, gold_answers, matches, measures, tally
 
 MOST_DOCUMENTS, LONGEST_CURVE = 2000, 30
@@ -26,9 +27,9 @@ class Labels(NamedTuple):
     present: list[Answer]  # those that occur in the document
 
     @classmethod
-    def of(cls, document: Document) -> "Labels":
-        names = {answer_of(forms, document.stemmed): forms[0] for forms in document.keyphrases or ()}
-        return cls(names, *gold_answers(document))
+    def of(cls, document: Document, language: Language) -> "Labels":
+        names = {answer_of(forms, document.stemmed, language): forms[0] for forms in document.keyphrases or ()}
+        return cls(names, *gold_answers(document, language))
 
 
 class Marks(NamedTuple):
@@ -63,9 +64,10 @@ class Scores(NamedTuple):
 class Gold:
     labels: dict[str, Labels]  # by id, of a sample
     labelled: int
+    language: Language
 
     @classmethod
-    def read(cls, inputs: Inputs, strict: bool) -> "Gold":
+    def read(cls, inputs: Inputs, language: Language, strict: bool) -> "Gold":
         """Unless `strict`, documents with no labels are passed over."""
         if not strict:
             files = tuple(file for file in inputs.files if file.format not in WHOLE_FILE_FORMATS)
@@ -86,11 +88,13 @@ class Gold:
                 yield document
 
         sample = heapq.nsmallest(MOST_DOCUMENTS, counted(), key=lambda document: lot(str(document.id)))
-        return cls({str(each.id): Labels.of(each) for each in counting(sample, "stemming")}, labelled)
+        return cls(
+            {str(each.id): Labels.of(each, language) for each in counting(sample, "stemming")}, labelled, language
+        )
 
     def marks(self, id: str, phrases: Sequence[str]) -> Marks:
         labels = self.labels[id]
-        found = matches(phrases, labels.answers)
+        found = matches(phrases, labels.answers, self.language)
         left = [answer for answer in labels.names if answer not in found.values()]
         missed, absent = ([labels.names[one] for one in left if (one in labels.present) == side] for side in (1, 0))
         return Marks({phrase for phrase, answer in found.items() if answer}, missed, absent)
@@ -101,7 +105,9 @@ class Gold:
         cuts = range(1, min(max(1, *map(len, predictions.values())), LONGEST_CURVE) + 1)
 
         def curve(answers: dict[str, list[Answer]]) -> list[Point]:
-            tallies = np.array([tally(predictions.get(id, ()), own, cuts) for id, own in answers.items()], float)
+            tallies = np.array(
+                [tally(predictions.get(id, ()), own, self.language, cuts) for id, own in answers.items()], float
+            )
             means = 100 * measures(tallies).mean(axis=0) if answers else []
             return [Point(k, *row) for k, row in enumerate(means, 1)]
 

@@ -12,6 +12,7 @@ from kpe_spark.report.gold import Gold, Marks
 from kpe_spark.report.source import Source
 from kpe_spark.results import Span, highlighted
 from kpe_spark.text.keys import as_shown
+from kpe_spark.text.language import Language
 
 DOCUMENTS_SHOWN, CHARACTERS_SHOWN, PHRASES_SHOWN = 200, 6000, 30
 _LONGEST_TITLE, _MOST_PIECES = 500, 600
@@ -40,7 +41,8 @@ def shown_documents(rows: list[Row], source: Source, documents: Inputs | None, g
     if documents or source.has_text:
         texts = dict.fromkeys(by_id, ([], [], NO_TEXT))
         for id, title, text in _given(documents, by_id) if documents and not source.has_text else _kept(source, by_id):
-            texts[id] = _with_highlights({"title": title or "", "text": text or ""}, by_id[id]["keyphrases"])
+            fields = {"title": title or "", "text": text or ""}
+            texts[id] = _with_highlights(fields, by_id[id]["keyphrases"], source.language)
     shown = []
     for id, row in by_id.items():
         found = row["keyphrases"]
@@ -68,8 +70,10 @@ def _kept(source: Source, ids: Collection[str]) -> Iterator[tuple[str, str | Non
         )
 
 
-def _with_highlights(fields: dict[str, str], keyphrases: list[Row]) -> tuple[Pieces, Pieces, str | None]:
-    fits = all(_fits(found, fields) for found in keyphrases)
+def _with_highlights(
+    fields: dict[str, str], keyphrases: list[Row], language: Language
+) -> tuple[Pieces, Pieces, str | None]:
+    fits = all(_fits(found, fields, language) for found in keyphrases)
     spans = [Span(**span) for found in keyphrases[:PHRASES_SHOWN] for span in found["spans"] if fits]
     title, text = (
         list(highlighted(fields[field][:most], field, spans))[:_MOST_PIECES]
@@ -80,10 +84,10 @@ def _with_highlights(fields: dict[str, str], keyphrases: list[Row]) -> tuple[Pie
     return title, text, cut if fits else CHANGED
 
 
-def _fits(keyphrase: Row, fields: dict[str, str]) -> bool:
+def _fits(keyphrase: Row, fields: dict[str, str], language: Language) -> bool:
     spans = [Span(**span) for span in keyphrase["spans"]]
     written = [fields[field][start:end] for field, start, end in spans]
     if any(len(piece.strip()) != span.end - span.start for piece, span in zip(written, spans, strict=True)):
         return False
     # A term's label need not be how the text writes it.
-    return bool(keyphrase.get("term_id")) or keyphrase["phrase"] in map(as_shown, written)
+    return bool(keyphrase.get("term_id")) or keyphrase["phrase"] in (as_shown(each, language) for each in written)

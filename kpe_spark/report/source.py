@@ -13,10 +13,12 @@ from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import InputFile
 from kpe_spark.formats.readers import read_records
 from kpe_spark.formats.records import Unreadable
+from kpe_spark.languages import default_language
 from kpe_spark.progress import counting
 from kpe_spark.store.index import Snapshot, Store
 from kpe_spark.store.locations import Location, PathLike
 from kpe_spark.store.manifest import Manifest, read_manifest
+from kpe_spark.text.language import Language
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ class Source:
     @property
     def settings(self) -> dict[str, Any]:
         return dict(self.manifest["settings"])
+
+    @property
+    def language(self) -> Language:
+        return default_language()
 
     @property
     def documents(self) -> int:

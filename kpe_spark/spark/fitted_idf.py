@@ -16,8 +16,8 @@ from kpe_spark.errors import InputError
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.statistics import ngram_counts
 from kpe_spark.spark.versions import is_valid_utf8
-from kpe_spark.store.manifest import Manifest, new_manifest
-from kpe_spark.tables.ngram_table import NgramTable, table_of_rows
+from kpe_spark.store.manifest import Manifest
+from kpe_spark.tables.ngram_table import Counting, NgramTable, table_of_rows
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 _PACKED = pa.schema([("packed", pa.binary())])
@@ -29,7 +29,7 @@ class FittedIdf:
     packed: list[bytes]  # its rows, as compressed Arrow streams
 
     @classmethod
-    def fit(cls, documents: DataFrame, min_count: int, max_words: int) -> "FittedIdf":
+    def fit(cls, documents: DataFrame, counting: Counting) -> "FittedIdf":
         """From a frame of `title` and `text`."""
         both = F.concat_ws(" ", "title", "text")
         has_text = F.col("text").isNotNull() | (both != "")
@@ -42,15 +42,16 @@ class FittedIdf:
             warnings.warn(message, stacklevel=2)
 
         # Rare single words come too, as the size of the corpus counts them.
-        counted = ngram_counts(documents.where(usable), max_words).where((F.col("df") >= min_count) | (F.col("n") == 1))
+        counted = ngram_counts(documents.where(usable), counting.language, counting.max_words)
+        counted = counted.where((F.col("df") >= counting.min_count) | (F.col("n") == 1))
         counts = {"read": read, "written": written, "rejected": read - written, "ngrams": 0, "postings": 0}
         packed = []
         for rows in map(_unpack, _fetched(counted)):
             counts["postings"] += pc.sum(rows["df"].filter(pc.equal(rows["n"], 1)), min_count=0).as_py()
-            frequent = rows.filter(pc.greater_equal(rows["df"], min_count))
+            frequent = rows.filter(pc.greater_equal(rows["df"], counting.min_count))
             counts["ngrams"] += len(frequent)
             packed.append(_pack(frequent))
-        return cls(new_manifest("idf", {"min_count": min_count, "max_words": max_words}, counts), packed)
+        return cls(counting.manifest("idf", counts), packed)
 
     @classmethod
     def load(cls, spark: SparkSession, path: str, manifest: Manifest) -> "FittedIdf":

@@ -14,34 +14,35 @@ from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
 from kpe_spark.spark.sources import read_inputs
 from kpe_spark.spark.steps import begin_step
-from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.manifest import Manifest
 from kpe_spark.store.output import Output
-from kpe_spark.tables.ngram_table import NGRAM_COUNTS
+from kpe_spark.tables.ngram_table import NGRAM_COUNTS, Counting
+from kpe_spark.text.analysis import analyse
 from kpe_spark.text.arrow import text_batches
-from kpe_spark.text.batch import analyse
+from kpe_spark.text.language import Language
 
 
-def ngram_counts(documents: DataFrame, max_words: int) -> DataFrame:
+def ngram_counts(documents: DataFrame, language: Language, max_words: int) -> DataFrame:
     """`ngram`, `n`, `df` and `tf`, unpruned.
 
     Each batch is counted in Python, and Spark's partial aggregation sums a partition's batches before the shuffle.
     """
-    return summed(batch_counts(documents, max_words))
+    return summed(batch_counts(documents, language, max_words))
 
 
-def batch_counts(documents: DataFrame, max_words: int) -> DataFrame:
+def batch_counts(documents: DataFrame, language: Language, max_words: int) -> DataFrame:
     def count(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         for _, titles, texts in text_batches(batch):
-            yield count_ngrams(analyse(titles, texts), max_words)
+            yield count_ngrams(analyse(titles, texts, language), max_words)
 
     return map_batches(documents.select("title", "text"), count, NGRAM_SCHEMA)
 
 
-def listed_counts(lines: DataFrame, max_words: int) -> DataFrame:
+def listed_counts(lines: DataFrame, language: Language, max_words: int) -> DataFrame:
     """The same columns from the lines of count files, summed over years, letter cases and inflections."""
 
     def key(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        yield key_listed_ngrams(summed_counts(batch["title"].to_pylist()), max_words)
+        yield key_listed_ngrams(summed_counts(batch["title"].to_pylist(), language), language, max_words)
 
     return summed(map_batches(lines.select("title"), key, NGRAM_SCHEMA))
 
@@ -52,7 +53,7 @@ def summed(partial: DataFrame) -> DataFrame:
 
 
 def run_build_table(
-    spark: SparkSession, inputs: Inputs, output: Output, min_count: int, max_words: int, partitions: int | None = None
+    spark: SparkSession, inputs: Inputs, output: Output, counting: Counting, partitions: int | None = None
 ) -> Manifest:
     kind = {"titles": "titles", "counts": NGRAM_COUNTS}.get(inputs.columns.content, "idf")
     with output.staging() as staging:
@@ -61,7 +62,7 @@ def run_build_table(
         counts = write_rejects(read_inputs(spark, inputs, spread=False), staging.folder, inputs.max_reject_rate)
 
         begin_step(spark, "counting n-grams")
-        frequent = F.col("df") >= min_count
+        frequent = F.col("df") >= counting.min_count
         totals = [
             F.count_if(frequent).alias("ngrams"),
             F.coalesce(F.sum(F.when(F.col("n") == 1, F.col("df"))), F.lit(0)).alias("postings"),
@@ -70,10 +71,11 @@ def run_build_table(
             totals.append(F.coalesce(F.max("df"), F.lit(0)).alias("greatest_df"))
         seen = Observation()
         count = listed_counts if kind == NGRAM_COUNTS else ngram_counts
-        counted = count(accepted(read_inputs(spark, inputs, partitions)), max_words).observe(seen, *totals)
+        counted = count(
+            accepted(read_inputs(spark, inputs, partitions)), counting.language, counting.max_words
+        ).observe(seen, *totals)
         counted.where(frequent).write.mode("append").parquet(staging.folder.uri)
 
-        settings = {"min_count": min_count, "max_words": max_words} | inputs.settings()
-        manifest = new_manifest(kind, settings, counts | seen.get)
+        manifest = counting.manifest(kind, counts | seen.get, inputs.settings())
         staging.publish(manifest)
     return manifest

@@ -11,6 +11,7 @@ from pyspark.sql import functions as F
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.kernels.arrays import Array
+from kpe_spark.languages import default_language
 from kpe_spark.methods.catalogue import ToTrain
 from kpe_spark.methods.common.model_files import MODEL_FILE, StoredModel
 from kpe_spark.methods.common.training import Learner, gold_keys, make_examples, require_both_classes
@@ -28,9 +29,10 @@ from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import Manifest, new_manifest
 from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.analysis import analyse
 from kpe_spark.text.arrow import text_batches
-from kpe_spark.text.batch import analyse
 from kpe_spark.text.documents import Document
+from kpe_spark.text.language import Language
 from kpe_spark.training.held_out import train_and_compare
 
 # These bound the driver's memory.
@@ -45,14 +47,16 @@ _TALLY_SCHEMA = pa.schema([(f"count_{at}", pa.int64()) for at in range(len(KEY_S
 _EXAMPLE_SCHEMA = pa.schema([("draw", pa.int64()), ("label", pa.bool_()), ("features", pa.binary())])
 
 
-def _gold(documents: pa.RecordBatch) -> list[set[str]]:
-    return gold_keys(documents["keyphrases"].to_pylist(), documents["stemmed"].to_pylist())
+def _gold(documents: pa.RecordBatch, language: Language) -> list[set[str]]:
+    return gold_keys(documents["keyphrases"].to_pylist(), documents["stemmed"].to_pylist(), language)
 
 
 def section_tally(documents: DataFrame, rules: tuple[int, ...]) -> Array:
     def tally(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         for rows, titles, texts in text_batches(batch):
-            counts = tally_sections(analyse(titles, texts), _gold(batch[rows]), rules)
+            counts = tally_sections(
+                analyse(titles, texts, default_language()), _gold(batch[rows], default_language()), rules
+            )
             yield pa.record_batch(list(counts[:, None]), schema=_TALLY_SCHEMA)
 
     totals = map_batches(documents.select(*_LABELLED), tally, _TALLY_SCHEMA).groupBy().sum().head(1)[0]
@@ -65,7 +69,9 @@ def labelled_examples(documents: DataFrame, learner: Learner, statistics: Statis
 
     def describe(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         for rows, titles, texts in text_batches(batch):
-            features, label, draw = make_examples(titles, texts, _gold(batch[rows]), *shipped.get())
+            features, label, draw = make_examples(
+                analyse(titles, texts, default_language()), _gold(batch[rows], default_language()), *shipped.get()
+            )
             vector = pa.binary(features.shape[1] * features.itemsize)
             packed = pa.FixedSizeBinaryArray.from_buffers(vector, len(label), [None, pa.py_buffer(features)])
             yield pa.record_batch([draw, label, packed.cast(pa.binary())], schema=_EXAMPLE_SCHEMA)
@@ -90,7 +96,9 @@ def run_train(
         if isinstance(wanted.start, RankerModel):
             sample = sample_documents(accepted(unspread))
             begin_step(spark, "fitting")
-            (ranker, label), report["held_out"] = train_and_compare(sample, wanted.start, statistics)
+            (ranker, label), report["held_out"] = train_and_compare(
+                sample, wanted.start, statistics, default_language()
+            )
             model = ranker.stored()
             counts["sampled"] = len(sample)
         else:
@@ -100,9 +108,19 @@ def run_train(
         (staging.folder / MODEL_FILE).write_bytes(model.to_bytes())
 
         counts |= {"examples": len(label), "positive_examples": int(label.sum())}
-        tables = statistics.fingerprints(wanted.table_kinds)
+        tables = statistics.fingerprints(wanted.table_kinds, default_language())
         settings = model.settings | inputs.settings()
-        manifest = new_manifest("model", settings, counts, model=model.fingerprint, tables=tables) | report
+        manifest = (
+            new_manifest(
+                "model",
+                settings,
+                counts,
+                tokeniser=default_language().tokens.version,
+                model=model.fingerprint,
+                tables=tables,
+            )
+            | report
+        )
         staging.publish(manifest)
     return manifest
 

@@ -39,9 +39,10 @@ from kpe_spark.tables.wikipedia import (
     Wikipedia,
     WikipediaFolder,
 )
+from kpe_spark.text.analysis import analyse
 from kpe_spark.text.arrow import text_batches
-from kpe_spark.text.batch import analyse
 from kpe_spark.text.keys import hash_texts
+from kpe_spark.text.language import Language
 
 _PAGES_IN_BUCKET = 2000
 _PAIR_SCHEMA = pa.schema(
@@ -63,10 +64,13 @@ def numbered_pages(articles: DataFrame, total: int, partitions: int | None) -> D
     return spread.select((before + rank - 1).alias("page"), "id", "title", "text")
 
 
-def partial_counts(pages: DataFrame) -> DataFrame:
+def partial_counts(pages: DataFrame, language: Language) -> DataFrame:
     def count(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         page = batch["page"].to_numpy()
-        found = [term_occurrences(analyse(titles, texts), page[rows]) for rows, titles, texts in text_batches(batch)]
+        found = [
+            term_occurrences(analyse(titles, texts, language), page[rows])
+            for rows, titles, texts in text_batches(batch)
+        ]
         return count_terms(pa.concat_tables(found))
 
     return map_batches(pages.select("page", "title", "text"), count, TERM_COUNT_SCHEMA)
@@ -112,7 +116,12 @@ def pair_table(partial: DataFrame, wikipedia: Wikipedia, min_count: int) -> Data
 
 
 def run_build_wikipedia(
-    spark: SparkSession, inputs: Inputs, output: Output, pruning: Pruning, partitions: int | None = None
+    spark: SparkSession,
+    inputs: Inputs,
+    output: Output,
+    language: Language,
+    pruning: Pruning,
+    partitions: int | None = None,
 ) -> Manifest:
     with output.staging() as staging:
         require_executors(spark, staging.root, inputs)
@@ -124,7 +133,7 @@ def run_build_wikipedia(
         begin_step(spark, "counting terms")
         pages = numbered_pages(articles, total, partitions)
         _write(pages.select("page", "id", "title"), folder / PAGES)
-        partial = stored(partial_counts(pages), scratch / "counts")
+        partial = stored(partial_counts(pages, language), scratch / "counts")
         single = partial.where(F.col("other").isNull())
         counts["occurrences"] = single.agg(F.sum("count")).head(1)[0][0] or 0
 
@@ -139,12 +148,12 @@ def run_build_wikipedia(
 
         begin_step(spark, "measuring pairs")
         settings = asdict(pruning) | inputs.settings()
-        so_far = WikipediaFolder(folder, new_manifest(WIKIPEDIA, settings, counts))
+        so_far = WikipediaFolder(folder, new_manifest(WIKIPEDIA, settings, counts, tokeniser=language.tokens.version))
         pairs = pair_table(partial, so_far.load("pmi_p"), pruning.min_count)
         counts[PAIRS], pair_checksum = _write(pairs, folder / PAIRS, F.xxhash64(*_PAIR_SCHEMA.names[:5]))
 
         content = fingerprint(repr([checksum, pair_checksum, total, pruning]).encode())
-        manifest = new_manifest(WIKIPEDIA, settings, counts, content=content)
+        manifest = new_manifest(WIKIPEDIA, settings, counts, tokeniser=language.tokens.version, content=content)
         staging.publish(manifest)
     return manifest
 

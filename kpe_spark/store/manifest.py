@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 
 from kpe_spark.errors import InputError
 from kpe_spark.store.locations import Location
-from kpe_spark.text.tokens import TOKENISER
 
 MANIFEST = "_manifest.json"
 FORMAT_VERSIONS = {
@@ -24,12 +23,14 @@ FORMAT_VERSIONS = {
 Manifest: TypeAlias = dict[str, Any]
 
 
-def new_manifest(kind: str, settings: dict[str, Any], counts: dict[str, int], **fingerprints: Any) -> Manifest:
+def new_manifest(
+    kind: str, settings: dict[str, Any], counts: dict[str, int], *, tokeniser: str, **fingerprints: Any
+) -> Manifest:
     return {
         "kind": kind,
         "format_version": FORMAT_VERSIONS[kind],
         "settings": settings,
-        "fingerprints": {"tokeniser": TOKENISER, **fingerprints},
+        "fingerprints": {"tokeniser": tokeniser, **fingerprints},
         "counts": counts,
     }
 
@@ -48,9 +49,7 @@ def read_manifest(folder: Location, kinds: tuple[str, ...]) -> Manifest:
         raise InputError(f"{folder} does not exist.")
     if not folder.is_folder() or not (folder / MANIFEST).exists():
         raise InputError(f"{folder} has no {MANIFEST}: it is not a finished output of kpe.")
-    manifest = parse_manifest(folder / MANIFEST, folder, kinds)
-    warn_of_older_tokeniser(manifest, folder)
-    return manifest
+    return parse_manifest(folder / MANIFEST, folder, kinds)
 
 
 def parse_manifest(file: Location, folder: Location, kinds: tuple[str, ...]) -> Manifest:
@@ -67,9 +66,9 @@ def parse_manifest(file: Location, folder: Location, kinds: tuple[str, ...]) -> 
     return manifest
 
 
-def warn_of_older_tokeniser(manifest: Manifest, stored_in: object, remedy: str = "rebuild it") -> None:
-    if (older := manifest["fingerprints"]["tokeniser"]) != TOKENISER:
-        message = f"{stored_in} was built with tokeniser {older}, not {TOKENISER}; {remedy} for the best results."
+def warn_of_older_tokeniser(manifest: Manifest, tokeniser: str, stored_in: object, remedy: str = "rebuild it") -> None:
+    if (older := manifest["fingerprints"]["tokeniser"]) != tokeniser:
+        message = f"{stored_in} was built with tokeniser {older}, not {tokeniser}; {remedy} for the best results."
         warnings.warn(message, stacklevel=2)
 
 

@@ -1,24 +1,38 @@
 """Tables from `build-idf` and `build-titles`, loaded for look-up."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from kpe_spark import bundled
+from kpe_spark.bundled import Asset
+from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.errors import InputError
 from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.store.locations import Location
-from kpe_spark.store.manifest import Manifest, fingerprint, read_manifest
+from kpe_spark.store.manifest import Manifest, fingerprint, new_manifest, read_manifest
 from kpe_spark.text.keys import hash_texts
+from kpe_spark.text.language import Language
 
 NGRAM_COUNTS = "ngram-counts"
 KINDS = ("idf", "titles", NGRAM_COUNTS)
 MIN_COUNT = 2  # by default
 MOST_WORDS = 8  # that an n-gram may be allowed
+
+
+class Counting(NamedTuple):
+    """These settings say which n-grams a table counts."""
+
+    language: Language
+    min_count: int = MIN_COUNT
+    max_words: int = MAX_WORDS
+
+    def manifest(self, kind: str, counts: dict[str, int], other_settings: dict[str, Any] | None = None) -> Manifest:
+        settings = {"min_count": self.min_count, "max_words": self.max_words} | (other_settings or {})
+        return new_manifest(kind, settings, counts, tokeniser=self.language.tokens.version)
 
 
 @dataclass(frozen=True)
@@ -60,5 +74,5 @@ def table_of_rows(batches: Iterable[pa.RecordBatch], manifest: Manifest, stored_
 
 
 @cache
-def bundled_table(kind: str) -> NgramTable:
-    return NgramTable.of(json.loads(bundled.read(f"{kind}.json")), Lookup.unpack(bundled.arrays(f"{kind}.npz")["df"]))
+def bundled_table(asset: Asset) -> NgramTable:
+    return NgramTable.of(asset.manifest(), Lookup.unpack(asset.arrays()["df"]))

@@ -10,13 +10,19 @@ from kpe_spark.errors import SettingsError
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.store.index import Store
 from kpe_spark.store.locations import Location, PathLike
-from kpe_spark.store.manifest import read_manifest
+from kpe_spark.store.manifest import read_manifest, warn_of_older_tokeniser
 from kpe_spark.tables.ngram_table import KINDS, NGRAM_COUNTS, NgramTable, bundled_table, load_table
-from kpe_spark.tables.wikipedia import WIKIPEDIA, WikipediaFolder, bundled_fingerprint
+from kpe_spark.tables.wikipedia import WIKIPEDIA, WikipediaFolder
+from kpe_spark.text.language import Language
 
 # How far a user's table moves the bundled counts, which are those that models know. Chosen on dev data.
 _WEIGHT = np.float32(0.15)
 _PRIOR_COUNT = np.float32(3)
+
+
+def background_table(kind: str, language: Language) -> NgramTable:
+    """Returns the language's bundled table of this kind. Its IDF table also stands in for n-gram counts."""
+    return bundled_table(language.background.titles if kind == "titles" else language.background.idf)
 
 
 @dataclass(frozen=True)
@@ -24,12 +30,13 @@ class Statistics:
     own: tuple[NgramTable | WikipediaFolder, ...] = ()
 
     @classmethod
-    def load(cls, folders: Iterable[PathLike]) -> "Statistics":
+    def load(cls, folders: Iterable[PathLike], language: Language) -> "Statistics":
         own: dict[str, NgramTable | WikipediaFolder] = {}
         for folder in map(Location.of, folders):
             if (index := Store(folder)).exists():
                 folder = index.require_current().table
             manifest = read_manifest(folder, (*KINDS, WIKIPEDIA))
+            warn_of_older_tokeniser(manifest, language.tokens.version, folder)
             if (kind := manifest["kind"]) in own:
                 raise SettingsError(f"Two '{kind}' tables were given; a run takes at most one of each kind.")
             own[kind] = WikipediaFolder(folder, manifest) if kind == WIKIPEDIA else load_table(folder, manifest)
@@ -54,22 +61,22 @@ class Statistics:
     def wikipedia(self) -> WikipediaFolder | None:
         return next((table for table in self.own if isinstance(table, WikipediaFolder)), None)
 
-    def table(self, kind: str) -> NgramTable:
+    def table(self, kind: str, language: Language) -> NgramTable:
         """The user's table of this kind, or else the bundled one."""
-        return self.given(kind) or bundled_table("idf" if kind == NGRAM_COUNTS else kind)
+        return self.given(kind) or background_table(kind, language)
 
-    def fingerprints(self, kinds: Collection[str]) -> dict[str, str]:
-        found = {kind: self.table(kind).fingerprint for kind in kinds if kind != WIKIPEDIA}
+    def fingerprints(self, kinds: Collection[str], language: Language) -> dict[str, str]:
+        found = {kind: self.table(kind, language).fingerprint for kind in kinds if kind != WIKIPEDIA}
         if WIKIPEDIA in kinds:
-            found[WIKIPEDIA] = self.wikipedia.fingerprint if self.wikipedia else bundled_fingerprint()
+            found[WIKIPEDIA] = (self.wikipedia or language.background.frequent_words).fingerprint
         return found
 
-    def scaled_df(self, kind: str, key_hash: Array, words: Array | int = 1) -> Array:
+    def scaled_df(self, kind: str, language: Language, key_hash: Array, words: Array | int = 1) -> Array:
         """Document frequencies on the scale of the bundled table, whatever the size of the user's corpus.
 
         Each bundled count moves by how much more, or less, often the user's corpus has the key than its size predicts.
         """
-        base, own = bundled_table(kind), self.table(kind)
+        base, own = background_table(kind, language), self.table(kind, language)
         df = base.df[key_hash]
         if own is base:
             return df

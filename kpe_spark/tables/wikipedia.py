@@ -1,6 +1,5 @@
 """The tables of `build-wikipedia` as flat arrays, and the relatedness of terms by them."""
 
-import json
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,12 +9,12 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from kpe_spark import bundled
+from kpe_spark.bundled import Asset
 from kpe_spark.errors import InputError
 from kpe_spark.kernels.arrays import Array, offsets_of
 from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.store.locations import Location
-from kpe_spark.store.manifest import Manifest, fingerprint
+from kpe_spark.store.manifest import Manifest
 from kpe_spark.tables import relatedness
 from kpe_spark.tables.postings import Postings
 from kpe_spark.text.keys import hash_texts
@@ -53,13 +52,8 @@ class FrequentWords:
 
 
 @cache
-def bundled_frequent_words() -> FrequentWords:
-    counts = Lookup.unpack(bundled.arrays(f"{FREQUENT_WORDS}.npz")["counts"])
-    return FrequentWords.of(json.loads(bundled.read(f"{FREQUENT_WORDS}.json")), counts)
-
-
-def bundled_fingerprint() -> str:
-    return fingerprint(bundled.read(f"{FREQUENT_WORDS}.npz"))
+def bundled_frequent_words(asset: Asset) -> FrequentWords:
+    return FrequentWords.of(asset.manifest(), Lookup.unpack(asset.arrays()["counts"]))
 
 
 @dataclass(frozen=True)

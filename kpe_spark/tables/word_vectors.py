@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from kpe_spark import bundled
+from kpe_spark.bundled import Asset
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.lookup import PACKED_BITS, Lookup
 
@@ -46,4 +46,4 @@ class WordVectors:
 
 @cache
 def bundled_vectors() -> WordVectors:
-    return WordVectors.from_arrays(bundled.arrays(f"{WORD_VECTORS}.npz"))
+    return WordVectors.from_arrays(Asset(WORD_VECTORS).arrays())

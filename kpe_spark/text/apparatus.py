@@ -2,41 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, repeat
+from typing import NamedTuple
 
 import numpy as np
 
 from kpe_spark.kernels.arrays import Array, group_sums, ranges
-from kpe_spark.text.english import headings
-from kpe_spark.text.sections import Section
-from kpe_spark.text.strings import Strings, decode
-from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_UPPER, NOT_A_WORD, NUMBER, Words
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.language import Apparatus, WordSet
+from kpe_spark.text.section_kinds import Section
+from kpe_spark.text.strings import decode
+from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_UPPER, NOT_A_WORD, NUMBER
 
 _YEAR = r"(?:19|20)\d\d[a-z]?"
 _NAME = r"[A-ZÀ-Þ][^\W\d_]*[a-zß-ž](?:[-'’][^\W\d_]+)?"
-_NAMES = rf"{_NAME}(?:(?:,|,?\sand|,?\s&)\s{_NAME}){{0,3}}"
-_CITED = rf"(?:(?:e\.g\.|see|cf\.),?\s)?{_NAMES}(?:\set\sal\.?)?,?\s{_YEAR}(?:,\s?{_YEAR})*"
 _DISPLAY = r"(?:equation|align|eqnarray|gather|multline|displaymath)\*?"
+TO_THE_STOP = r"(?:[^.\0]|\.(?=\w)){0,400}"
+TO_THE_LINE_END = r"(?:[^.\n\0]|\.(?=\w)){0,100}"
 
-# By the character that each opens with. Each is bounded, so time is linear, and stops at the \0 between fields.
-_PATTERNS = {
-    pattern.removeprefix("\\")[0]: re.compile(pattern)
-    for pattern in (
-        r"\$(?:\$[^$\0]{1,1000}\$\$|(?![\s$])[^$\0]{1,300}(?<![\s(])\$(?! ?\d))",  # not "$5 or US$ 6"
-        rf"\\(?:[(\[](?:[^\\\0]|\\[^()\[\]\0]){{1,1000}}+\\[)\]]|begin\{{{_DISPLAY}\}}[^\0]{{1,2000}}?\\end\{{{_DISPLAY}\}}"
-        r"|(?:cite\w{0,6}|\w{0,4}ref|label|begin|end|url|usepackage|documentclass)\{[^{}\0]{0,200}\}|[A-Za-z]+)",
-        rf"\((?:{_CITED}(?:;\s{_CITED}){{0,20}}\)|(?P<after_names>{_YEAR})\)|{headings.AFTER_BRACKET})",
-        rf"\[(?:{_CITED}(?:;\s{_CITED}){{0,20}}|(?:[A-Z][A-Za-z+]{{1,12}}\d\d(?:\d\d)?[a-z]?(?:,\s?)?){{1,10}})\]",
-        r"\]\([^\s()\0]{1,500}\)",  # the target of a Markdown link
-        r"<(?:/?[a-z][a-z\d:]{0,15}|[a-z]{1,15}\s[a-z-]{1,30}=[^<>\0]{1,500})\s?/?>",
-        r"&[a-z]{2,8};",
-        headings.COPYRIGHT_SIGN,
-    )
-}
-# These open with a word, so they are tried only at its tokens.
-_WORDED = re.compile("|".join([r"(?P<after_names>et)\sal\b", *headings.NOTICES]))
-_ET = frozenset(["et"])
-_NAMES_BEFORE = re.compile(rf"(?<![\w-]){_NAMES}\s\Z")
+# Each pattern is bounded, so that time is linear, and stops at the \0 between fields.
+_MARKUP = (
+    r"\$(?:\$[^$\0]{1,1000}\$\$|(?![\s$])[^$\0]{1,300}(?<![\s(])\$(?! ?\d))",  # not "$5 or US$ 6"
+    rf"\\(?:[(\[](?:[^\\\0]|\\[^()\[\]\0]){{1,1000}}+\\[)\]]|begin\{{{_DISPLAY}\}}[^\0]{{1,2000}}?\\end\{{{_DISPLAY}\}}"
+    r"|(?:cite\w{0,6}|\w{0,4}ref|label|begin|end|url|usepackage|documentclass)\{[^{}\0]{0,200}\}|[A-Za-z]+)",
+    r"\]\([^\s()\0]{1,500}\)",  # the target of a Markdown link
+    r"<(?:/?[a-z][a-z\d:]{0,15}|[a-z]{1,15}\s[a-z-]{1,30}=[^<>\0]{1,500})\s?/?>",
+    r"&[a-z]{2,8};",
+    rf"©{TO_THE_LINE_END}",
+)
+_ET = frozenset(["et"])  # of the Latin "et al."
 _IN_A_LONGER_NAME = re.compile(rf"\b{_NAME}\s\Z")
 _LONGEST_NAMES = 60
 
@@ -44,34 +39,56 @@ _IS_OPERATOR = np.bincount(list(map(ord, "=<>≤≥≠≈∼∈∉⊂⊆∑∏�
 _DOT, _COMMA, _COLON, _OPEN = map(ord, ".,:(")
 
 
-def find_apparatus(
-    tokens: Strings, opening: Array, word: Array, words: Words, section: Array, sentence_start: Array
-) -> Array:
-    """The tokens that are part of it, in any order."""
-    may_open = (words.among(headings.NOTICE_OPENINGS) & (words.traits & CAPITALISED > 0)) | words.among(_ET)
-    stretches = _stretches(decode(tokens.chars), tokens.start[may_open.take(word)].tolist())
+class _Patterns(NamedTuple):
+    by_opening: dict[str, re.Pattern[str]]  # by the character that each opens with
+    worded: re.Pattern[str]  # opens with a word, so it is tried only at that word's tokens
+    names_before: re.Pattern[str]
+
+
+@cache
+def _patterns(apparatus: Apparatus, conjunction: str) -> _Patterns:
+    names = rf"{_NAME}(?:(?:,|,?\s{conjunction}|,?\s&)\s{_NAME}){{0,3}}"
+    cited = rf"(?:(?:{apparatus.before_citation}),?\s)?{names}(?:\set\sal\.?)?,?\s{_YEAR}(?:,\s?{_YEAR})*"
+    citations = rf"{cited}(?:;\s{cited}){{0,20}}"
+    bracketed = (
+        rf"\((?:{citations}\)|(?P<after_names>{_YEAR})\)|[Cc]\) (?:19|20)\d\d [A-Z]{TO_THE_LINE_END})",
+        rf"\[(?:{citations}|(?:[A-Z][A-Za-z+]{{1,12}}\d\d(?:\d\d)?[a-z]?(?:,\s?)?){{1,10}})\]",
+    )
+    return _Patterns(
+        {pattern.removeprefix("\\")[0]: re.compile(pattern) for pattern in (*_MARKUP, *bracketed)},
+        re.compile("|".join([r"(?P<after_names>et)\sal\b", *apparatus.notices])),
+        re.compile(rf"(?<![\w-]){names}\s\Z"),
+    )
+
+
+def find_apparatus(batch: Batch) -> Array:
+    """Returns the tokens that are part of the apparatus, in any order."""
+    tokens, words, language = batch.tokens, batch.words, batch.language
+    may_open = (words.among(language.apparatus.notice_openings) & (words.traits & CAPITALISED > 0)) | words.among(_ET)
+    patterns = _patterns(language.apparatus, language.lexicon.conjunction)
+    stretches = _stretches(decode(tokens.chars), tokens.start[may_open.take(batch.word)].tolist(), patterns)
     start, end = tokens.start.searchsorted(np.array([*stretches], np.int32).reshape(-1, 2).T)
-    marked = ranges(start, end - start)
-    around = _Neighbours(tokens, opening, word, words, sentence_start)
-    found = around.variables(marked), around.note_numbers(), around.numbered_labels(), around.section_names(section)
-    return np.concatenate([marked, *found])
+    marked, around = ranges(start, end - start), _Neighbours(batch)
+    labels = around.numbered_labels(language.apparatus.numbered_labels)
+    section_names = around.section_names(batch.section, language.headings.section_words)
+    return np.concatenate([marked, around.variables(marked), around.note_numbers(), labels, section_names])
 
 
-def _stretches(text: str, word_starts: list[int]) -> Iterator[tuple[int, int]]:
-    for found in chain(filter(None, map(_WORDED.match, repeat(text), word_starts)), _marked(text)):
+def _stretches(text: str, word_starts: list[int], patterns: _Patterns) -> Iterator[tuple[int, int]]:
+    for found in chain(filter(None, map(patterns.worded.match, repeat(text), word_starts)), _marked(text, patterns)):
         if not found.lastgroup:
             yield found.span()
             continue
         window = max(found.start() - _LONGEST_NAMES, 0)
-        names = _NAMES_BEFORE.search(text, window, found.start())
+        names = patterns.names_before.search(text, window, found.start())
         # "Kyoto Protocol (1997)" is no citation.
         if names and (found[0][0] == "e" or not _IN_A_LONGER_NAME.search(text, window, names.start())):
             yield names.start(), found.end()
 
 
-def _marked(text: str) -> Iterator[re.Match[str]]:
+def _marked(text: str, patterns: _Patterns) -> Iterator[re.Match[str]]:
     """As `finditer`, but `find` passes over text many times as fast."""
-    for opening, pattern in _PATTERNS.items():
+    for opening, pattern in patterns.by_opening.items():
         at = text.find(opening)
         while at >= 0:
             if found := pattern.match(text, at):
@@ -82,11 +99,11 @@ def _marked(text: str) -> Iterator[re.Match[str]]:
 class _Neighbours:
     """Rules on a token and those beside it. Each array has blanks at its end, which index -1 also finds."""
 
-    def __init__(self, tokens: Strings, opening: Array, word: Array, words: Words, sentence_start: Array) -> None:
-        self.word, self.words = word, words
-        self.sentence_start = np.append(sentence_start, [True] * 2)
-        self.role = np.append(words.role.take(word), np.full(2, 255, np.uint8))
-        self.opening = np.append(opening, np.zeros(2, np.uint32))
+    def __init__(self, batch: Batch) -> None:
+        self.word, self.words, tokens = batch.word, batch.words, batch.tokens
+        self.sentence_start = np.append(batch.sentence_start, [True] * 2)
+        self.role = np.append(self.words.role.take(self.word), np.full(2, 255, np.uint8))
+        self.opening = np.append(batch.opening, np.zeros(2, np.uint32))
         self.joined = np.append(tokens.start[1:] == tokens.end[:-1], [False] * 3)  # to the next token
 
     def _listed(self, listed: frozenset[str]) -> Array:
@@ -110,9 +127,9 @@ class _Neighbours:
         before = self.opening[at - 1]
         return at[self.joined[at - 1] & ((before == _DOT) | (before == _COMMA) | (self.role[at - 1] == CONTENT))]
 
-    def numbered_labels(self) -> Array:
+    def numbered_labels(self, labels: WordSet) -> Array:
         """Table 2, Fig. 3a, Eq. (4)."""
-        at = self._listed(headings.NUMBERED_LABELS)
+        at = self._listed(labels)
         number = at + 1 + (self.opening[at + 1] == _DOT) * self.joined[at]
         number += self.opening[number] == _OPEN
         is_number = (self.opening[number] >= ord("0")) & (self.opening[number] <= ord("9"))
@@ -120,12 +137,12 @@ class _Neighbours:
             is_number &= ~self.sentence_start[between]
         return np.concatenate([at[is_number], number[is_number]])
 
-    def section_names(self, section: Array) -> Array:
+    def section_names(self, section: Array, section_words: WordSet) -> Array:
         """Headings such as "Related Work" and "METHODS:", but not "Methods of drainage"."""
-        named = self._listed(headings.SECTION_WORDS)
+        named = self._listed(section_words)
         run_in = named[self.sentence_start[named] & (self.opening[named + 1] == _COLON) & self.joined[named]]
         at = np.flatnonzero((section == Section.HEADING) & (self.role[: len(section)] == CONTENT))
         sentence = np.flatnonzero(self.sentence_start).searchsorted(at, side="right")
         offsets = np.append(np.flatnonzero(np.diff(sentence, prepend=-1)), len(at))
-        others = group_sums(~self.words.among(headings.SECTION_WORDS)[self.word[at]], offsets)
+        others = group_sums(~self.words.among(section_words)[self.word[at]], offsets)
         return np.concatenate([run_in, at[np.repeat(others == 0, np.diff(offsets))]])

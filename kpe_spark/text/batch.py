@@ -1,24 +1,16 @@
 """A batch of documents, analysed into flat arrays with one item for each token."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from kpe_spark.errors import InputError
-from kpe_spark.kernels.arrays import Array, Distinct, number_distinct, owners
-from kpe_spark.text import tagger
-from kpe_spark.text.apparatus import find_apparatus
-from kpe_spark.text.characters import BREAK, DIGIT, classify
-from kpe_spark.text.english.lexicon import ALSO_ACRONYMS, ALSO_NAMES
-from kpe_spark.text.keys import join_keys
-from kpe_spark.text.sections import Section, find_sections
-from kpe_spark.text.sentences import ALL_CAPS, PLAIN, letter_case, sentence_starts
+from kpe_spark.kernels.arrays import Array, Distinct, number_distinct, offsets_at, owners
+from kpe_spark.text.language import Language
 from kpe_spark.text.strings import Strings
-from kpe_spark.text.tokens import tokenise
-from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_LOWER, HAS_UPPER, NOT_A_WORD, Words, distinct_words
+from kpe_spark.text.tagger import Tagger, load_tagger
+from kpe_spark.text.tags import NNP
+from kpe_spark.text.words import CONTENT, Words
 
 MAX_DOCUMENT_LENGTH = 20_000_000  # code points, title and text together
 BATCH_LENGTH = 1_000_000  # enough to spread the cost of each call, and little enough to stay in the processor's cache
@@ -26,6 +18,7 @@ BATCH_LENGTH = 1_000_000  # enough to spread the cost of each call, and little e
 
 @dataclass(frozen=True)
 class Batch:
+    language: Language
     fields: Strings  # the title of document d is field 2d, and its text field 2d + 1
     tokens: Strings  # slices of the same characters
     token_offsets: Array  # for each document, its tokens
@@ -47,7 +40,7 @@ class Batch:
 
     @cached_property
     def sentence_offsets(self) -> Array:
-        return _offsets(self.sentence_start)
+        return offsets_at(self.sentence_start)
 
     @cached_property
     def terms(self) -> Distinct:
@@ -60,89 +53,9 @@ class Batch:
 
     @cached_property
     def tag(self) -> Array:
-        tags = self.tagged_by(tagger.bundled_tagger())
-        tags[(self.role == CONTENT) & (self.words.role != CONTENT).take(self.word)] = tagger.NNP  # IT, WHO
+        tags = self.tagged_by(load_tagger(self.language.tagger))
+        tags[(self.role == CONTENT) & (self.words.role != CONTENT).take(self.word)] = NNP  # IT, WHO
         return tags
 
-    def tagged_by(self, model: tagger.Tagger) -> Array:
+    def tagged_by(self, model: Tagger) -> Array:
         return model.tag(self.sentence_offsets, self.word, self.words, self.case)
-
-
-def analyse(titles: Sequence[str], texts: Sequence[str], stop_words: frozenset[str] = frozenset()) -> Batch:
-    """`stop_words` are folded words that no phrase may hold, beyond the language's own."""
-    lengths = [len(title) + len(text) for title, text in zip(titles, texts, strict=True)]
-    if (longest := max(lengths, default=0)) > MAX_DOCUMENT_LENGTH:
-        raise InputError(f"A document has {longest:,} characters; the limit is {MAX_DOCUMENT_LENGTH:,}.")
-    fields = Strings.of(list(chain.from_iterable(zip(titles, texts, strict=True))))
-    classes = classify(fields.chars)
-    tokens = tokenise(fields.chars, classes)
-    word, words = distinct_words(tokens, classes)
-    token_offsets = np.append(tokens.start.searchsorted(fields.start[::2]), len(word))
-
-    section, section_starts = _sections(titles, texts, fields, tokens)
-    sentence_start = sentence_starts(tokens, classes, word, words)
-    sentence_start[_wrapped_in_heading(section, sentence_start, tokens, classes)] = False
-    sentence_start[section_starts] = True
-    case = letter_case(_offsets(sentence_start), word, words)
-
-    role, opening = words.role.take(word), fields.chars.take(tokens.start)
-    role[_names_spelled_as_stop_words(word, words, sentence_start, case)] = CONTENT
-    role[find_apparatus(tokens, opening, word, words, section, sentence_start)] = NOT_A_WORD
-    if stop_words:
-        role[words.among(stop_words).take(word)] = NOT_A_WORD
-    return Batch(fields, tokens, token_offsets, words, word, opening, section, sentence_start, case, role)
-
-
-def phrase_keys(phrases: Sequence[str], stemmed: bool = False) -> list[str]:
-    """The key that each phrase would have in a document."""
-    word, words, offsets = phrase_words(phrases, stemmed)
-    return join_keys(words.key.take(word), offsets)
-
-
-def phrase_words(phrases: Sequence[str], stemmed: bool = False) -> tuple[Array, Words, Array]:
-    """For each token the number of its word, the words, and for each phrase its tokens."""
-    strings = Strings.of(phrases)
-    classes = classify(strings.chars)
-    tokens = tokenise(strings.chars, classes)
-    word, words = distinct_words(tokens, classes, stemmed)
-    return word, words, np.append(tokens.start.searchsorted(strings.start), len(word))
-
-
-def _offsets(starts: Array) -> Array:
-    return np.append(np.flatnonzero(starts), len(starts))
-
-
-def _sections(titles: Sequence[str], texts: Sequence[str], fields: Strings, tokens: Strings) -> tuple[Array, Array]:
-    """The section of each token, and the tokens that begin one."""
-    with_lines = [document for document, text in enumerate(texts) if "\n" in text]
-    inner = [
-        (2 * document + 1, start, int(section))
-        for document in with_lines
-        for start, section in find_sections(texts[document], bool(titles[document]))
-    ]
-    field, offset, inner_sections = np.array(inner, np.int32).reshape(-1, 3).T
-    starts = np.concatenate([fields.start, fields.start[field] + offset])
-    sections = np.concatenate([np.tile([Section.TITLE, Section.BODY], len(texts)), inner_sections])
-    order = np.argsort(starts, kind="stable")  # of two marks at one place, the later stands
-    starts, sections = starts[order], sections[order]
-    first_token = tokens.start.searchsorted(starts)
-    lengths = np.diff(first_token, append=len(tokens.start))
-    return np.repeat(sections.astype(np.uint8), lengths), first_token[lengths > 0]
-
-
-def _wrapped_in_heading(section: Array, sentence_start: Array, tokens: Strings, classes: Array) -> Array:
-    """Tokens of titles and headings that follow a word: a short line there is wrapped, not ended."""
-    inside = np.flatnonzero(((section == Section.TITLE) | (section == Section.HEADING)) & sentence_start)
-    gap_start, breaks = tokens.end[inside - 1], np.flatnonzero(classes == BREAK).astype(np.int32)
-    unbroken = breaks.searchsorted(gap_start) == breaks.searchsorted(tokens.start[inside])
-    return inside[(classes[gap_start - 1] <= DIGIT) & unbroken]
-
-
-def _names_spelled_as_stop_words(word: Array, words: Words, sentence_start: Array, case: Array) -> Array:
-    """IT is one wherever its capitals stand out; the A of "vitamin A" and the May of "Theresa May" follow a word."""
-    acronym = words.among(ALSO_ACRONYMS) & (words.traits & (HAS_UPPER | HAS_LOWER) == HAS_UPPER)
-    name = words.among(ALSO_NAMES) & (words.traits & (CAPITALISED | HAS_LOWER) == CAPITALISED | HAS_LOWER)
-    found = np.flatnonzero((acronym | name).take(word))
-    stands_alone = (acronym & (words.folded.end - words.folded.start > 1))[word[found]]
-    after_a_word = (case[found] == PLAIN) & ~sentence_start[found] & (words.role[word[found - 1]] == CONTENT)
-    return found[np.where(stands_alone, case[found] != ALL_CAPS, after_a_word)]

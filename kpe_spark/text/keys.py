@@ -1,23 +1,20 @@
-"""Keys: the normal form that the variants of a phrase share, and its 64-bit hash.
+"""A key is the normal form that the variants of a phrase share. This module makes keys and their 64-bit hashes.
 
-A key is the Porter stems of a phrase's parts with a space between them. Spaces, hyphens and slashes all separate
-parts, and a possessive has none, so "real-time systems" and "Real time system" are both `real time system`.
-An irregular plural has its singular's key.
+A key has the stems of a phrase's parts, with a space between them. Spaces, hyphens and slashes all separate parts, and
+a possessive has none, so "real-time systems" and "Real time system" are both `real time system`.
 """
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel, wide
 from kpe_spark.text.characters import APOSTROPHES, HYPHENS, INVISIBLE
-from kpe_spark.text.english.lexicon import COMPOUND_HEADS, COMPOUND_TAILS
-from kpe_spark.text.english.plurals import MOST_LETTERS_ADDED, singular
-from kpe_spark.text.english.porter import stem
+from kpe_spark.text.language import Language
 from kpe_spark.text.strings import SEPARATOR, Strings, decode, hash_chars, plain_table
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -33,34 +30,34 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ODD_SPACE = re.compile(r"[\s\u200b\u200e\u200f\ufeff]{2,}|[^\S ]|[\u200b\u200e\u200f\ufeff]")
 
 
-def as_shown(text: str) -> str:
+def as_shown(text: str, language: Language) -> str:
     """`text` less line breaks, soft hyphens and ligatures."""
     text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    return _ODD_SPACE.sub(" ", _unbroken(text))
+    return _ODD_SPACE.sub(" ", _unbroken(text, language))
 
 
-def fold(text: str) -> str:
+def fold(text: str, language: Language) -> str:
     """`text` in lower case, with one spelling for each hyphen, apostrophe, accent and ligature."""
-    text = unicodedata.normalize("NFKC", _unbroken(text)).lower().replace("\n", " ")
+    text = unicodedata.normalize("NFKC", _unbroken(text, language)).lower().replace("\n", " ")
     for variants in (HYPHENS, APOSTROPHES):
         for variant in variants[1:]:
             text = text.replace(variant, variants[0])
     return text
 
 
-def all_as_shown(strings: Strings) -> Strings:
-    return strings.rewritten(as_shown, _SHOWN)
+def all_as_shown(strings: Strings, language: Language) -> Strings:
+    return strings.rewritten(partial(as_shown, language=language), _SHOWN)
 
 
-def all_folded(strings: Strings) -> Strings:
-    return strings.rewritten(fold, _FOLDED)
+def all_folded(strings: Strings, language: Language) -> Strings:
+    return strings.rewritten(partial(fold, language=language), _FOLDED)
 
 
-def _unbroken(text: str) -> str:
-    return _INVISIBLE.sub("", _LINE_END_HYPHEN.sub(_mend, text))
+def _unbroken(text: str, language: Language) -> str:
+    return _INVISIBLE.sub("", _LINE_END_HYPHEN.sub(partial(_mend, language=language), text))
 
 
-def _mend(line_end: re.Match[str]) -> str:
+def _mend(line_end: re.Match[str], language: Language) -> str:
     """Drop a hyphen that only broke a word (infor-mation), and keep that of a compound (rule-based, IL-6)."""
     text, start = line_end.string, line_end.start()
     head = _HEAD.search(text, max(start - _LONGEST_HEAD, 0), start)
@@ -68,37 +65,32 @@ def _mend(line_end: re.Match[str]) -> str:
     left, right = head[0] if head else "", tail[0] if tail else ""
     same_case = (left[-1:].islower() and right[:1].islower()) or (len(left) > 1 and (left + right).isupper())
     letters = (left + right).isalpha() and not (right[:1].isupper() and not right.isupper())
-    compound = left.lower() in COMPOUND_HEADS or right.lower() in COMPOUND_TAILS
+    compound = left.lower() in language.forms.compound_heads or right.lower() in language.forms.compound_tails
     return "" if same_case and letters and not compound else text[start]
 
 
-def keys_of_words(folded: Strings, stemmed: bool = False) -> Strings:
-    """The key of each folded word. With `stemmed`, the words are stems already and are only cut into parts."""
-    lengths = (folded.end - folded.start) * (1 + MOST_LETTERS_ADDED)
-    keys = np.zeros(int(lengths.sum()) + len(lengths), np.uint32)
-    scratch = np.empty(int(lengths.max(initial=0)) + 1, np.uint32)
-    size = _write_keys(folded.chars, folded.start, folded.end, stemmed, scratch, keys)
-    return Strings.between_zeros(keys[:size])
+def keys_of_words(folded: Strings, language: Language, stemmed: bool = False) -> Strings:
+    """Returns the key of each folded word. With `stemmed`, the words are stems already and are not stemmed again."""
+    chars = np.zeros(int((folded.end - folded.start).sum()) + len(folded.start), np.uint32)
+    parts = Strings.between_zeros(chars[: _cut_into_parts(folded.chars, folded.start, folded.end, chars)])
+    rewrite = language.forms.irregular_singulars if stemmed else language.forms.stems
+    return rewrite(parts) if rewrite else parts
 
 
 @kernel
-def _write_keys(chars: Array, start: Array, end: Array, stemmed: bool, part: Array, keys: Array) -> int:
+def _cut_into_parts(chars: Array, start: Array, end: Array, parts: Array) -> int:
     size = 0
     for word in range(len(start)):
-        key_start, length = size, wide(0)
-        for at in range(start[word], end[word] + 1):
-            if at < end[word] and chars[at] not in (_SPACE, _HYPHEN, _SLASH):
-                part[length] = chars[at]
-                length += 1
-            elif length:
-                if size > key_start:
-                    keys[size] = _SPACE
+        word_start, after_gap = size, False
+        for at in range(start[word], end[word]):
+            is_gap = chars[at] in (_SPACE, _HYPHEN, _SLASH)
+            if not is_gap:
+                if after_gap and size > word_start:
+                    parts[size] = _SPACE
                     size += 1
-                length = singular(part, length)
-                for index in range(length if stemmed else stem(part, length)):
-                    keys[size] = part[index]
-                    size += 1
-                length = 0
+                parts[size] = chars[at]
+                size += 1
+            after_gap = is_gap
         size += 1
     return size
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from kpe_spark.text.english.headings import NAME_JOINERS, VENUE
+from kpe_spark.text.language import Apparatus, Language
 
 _LONGEST_ENTRY = 600
 
@@ -14,17 +16,31 @@ _AUTHOR_FIRST = re.compile(r"\n[ \t]*(?=[A-Z][\w'-]{1,30},? [A-Z](?:[.,]|[A-Z]?[
 _LINE = re.compile(r"\n")
 
 _QUOTED = re.compile(r'(?:["“]|``)([^"“”]{8,}?)[,.]?(?:["”]|\'\')')
-# Stretches between the marks that separate authors, year, title and venue.
-_FIELD = re.compile(rf"[^\s.,:()](?:[^.,?()]+|\.(?=\w)|,(?!\s+(?:{VENUE}|[A-Z\d])))*")
-_WORD = re.compile(rf"\b(?!(?:{NAME_JOINERS})\b)[^\W\d_]{{2,}}")
 _INITIALS_AND_COLON = re.compile(r"[^:]{0,60} [A-Z]{1,2}:\s+")
-_NAME_LIST = re.compile(r"\sand\s|&|\set\sal|\s[A-Z]{1,2}$")
 
 
-def reference_titles(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+class _Worded(NamedTuple):
+    """These patterns hold a language's words."""
+
+    field: re.Pattern[str]  # a stretch between the marks that separate authors, year, title and venue
+    word: re.Pattern[str]
+    name_list: re.Pattern[str]
+
+
+@cache
+def _worded(apparatus: Apparatus, conjunction: str) -> _Worded:
+    return _Worded(
+        re.compile(rf"[^\s.,:()](?:[^.,?()]+|\.(?=\w)|,(?!\s+(?:{apparatus.venue}|[A-Z\d])))*"),
+        re.compile(rf"\b(?!(?:{apparatus.name_joiners})\b)[^\W\d_]{{2,}}"),
+        re.compile(rf"\s{conjunction}\s|&|\set\sal|\s[A-Z]{{1,2}}$"),
+    )
+
+
+def reference_titles(text: str, start: int, end: int, language: Language) -> Iterator[tuple[int, int]]:
     """The span of each title in the references at `text[start:end]`."""
+    worded = _worded(language.apparatus, language.lexicon.conjunction)
     for entry_start, entry_end in _entries(text, start, end):
-        if title := _title(text, entry_start, min(entry_end, entry_start + _LONGEST_ENTRY)):
+        if title := _title(text, entry_start, min(entry_end, entry_start + _LONGEST_ENTRY), worded):
             yield title
 
 
@@ -37,17 +53,17 @@ def _entries(text: str, start: int, end: int) -> list[tuple[int, int]]:
     return []
 
 
-def _title(text: str, start: int, end: int) -> tuple[int, int] | None:
+def _title(text: str, start: int, end: int, worded: _Worded) -> tuple[int, int] | None:
     """What is in quotes, or else the first field that does not read as names."""
     if quoted := _QUOTED.search(text, start, end):
         return quoted.span(1)
-    for field in _FIELD.finditer(text, start, end):
+    for field in worded.field.finditer(text, start, end):
         authors = _INITIALS_AND_COLON.match(text, *field.span())  # Smith J: The title
         field_start = authors.end() if authors else field.start()
-        words = _WORD.findall(text, field_start, field.end())
+        words = worded.word.findall(text, field_start, field.end())
         if len(words) < 2:
             continue
         has_lower_case_word = any(word.islower() and len(word) > 2 for word in words[1:])
-        if has_lower_case_word or (len(words) > 2 and not _NAME_LIST.search(text, field_start, field.end())):
+        if has_lower_case_word or (len(words) > 2 and not worded.name_list.search(text, field_start, field.end())):
             return field_start, field.end()
     return None

@@ -5,7 +5,7 @@ import numpy as np
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.text.characters import BREAK, NEWLINE, UPPER
-from kpe_spark.text.english.lexicon import ABBREVIATIONS
+from kpe_spark.text.language import Language
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_LOWER, HAS_UPPER, NOT_A_WORD, NUMBER, Words
 
@@ -19,10 +19,10 @@ _BULLETS = tuple(map(ord, "•▪◦‣●■*#-–"))
 _SHORT_LINE, _LONG_LINE = 32, 160
 
 
-def sentence_starts(tokens: Strings, classes: Array, word: Array, words: Words) -> Array:
+def sentence_starts(tokens: Strings, classes: Array, word: Array, words: Words, language: Language) -> Array:
     """For each token, whether a sentence begins with it."""
     one_capital = (words.folded.end - words.folded.start == 1) & (words.traits & CAPITALISED > 0)
-    abbreviation = words.among(ABBREVIATIONS) | one_capital
+    abbreviation = words.among(language.lexicon.abbreviations) | one_capital
     opener = (words.role > NUMBER) & (words.role != NOT_A_WORD) & (words.traits & CAPITALISED > 0) & ~one_capital
     starts = np.zeros(len(word), np.bool_)
     _find_starts(tokens.chars, classes, tokens.start, tokens.end, word, abbreviation, opener, starts)

@@ -5,17 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark import bundled
+from kpe_spark.bundled import Asset
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import helper, kernel, wide
 from kpe_spark.kernels.lanes import best_lane, load, prefetch, splat, store
 from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.text.strings import hash_chars, scramble
+from kpe_spark.text.tags import TAG_COUNT
 from kpe_spark.text.words import Words
-
-TAGS = ("NN", "NNS", "NNP", "JJ", "VBG", "VBN", "VB", "RB", "IN", "DT", "CC", "CD", "POS", "PRP", "PUNCT", "OTHER")
-NN, NNS, NNP, JJ, VBG, VBN, VB, RB, IN, DT, CC, CD, POS, PRP, PUNCT, OTHER = range(len(TAGS))
-TAG_COUNT = len(TAGS)  # one for each lane
 
 ROW_BITS = 18
 CLASS_BITS = 9
@@ -78,8 +75,8 @@ class Tagger(NamedTuple):
 
 
 @cache
-def bundled_tagger() -> Tagger:
-    arrays = bundled.arrays("tagger.npz")
+def load_tagger(asset: Asset) -> Tagger:
+    arrays = asset.arrays()
     return Tagger(arrays["weights"], Lookup.unpack(arrays["word_classes"]))
 
 

@@ -17,32 +17,31 @@ from kpe_spark.text.characters import (
     UNSPACED,
     UPPER,
 )
-from kpe_spark.text.english.clitics import clitic_length
-from kpe_spark.text.english.fixed_pairs import join_fixed_pairs
+from kpe_spark.text.clitics import BEFORE, LENGTH, LONGEST_CLITIC, clitic_at, clitic_table
+from kpe_spark.text.fixed_pairs import join_fixed_pairs
+from kpe_spark.text.language import TokenRules
 from kpe_spark.text.strings import Strings
-
-# Raise it with any change to tokens, keys or the n-grams counted; tables and models record it.
-TOKENISER = "english-1"
 
 _DOT, _COMMA, _SLASH, _COLON, _AT, _AMPERSAND, _PLUS, _SHARP, _OPEN, _CLOSE, _W = map(ord, ".,/:@&+#()w")
 _UNDERSCORE, _SOFT_HYPHEN, _EN_DASH = 0x5F, 0xAD, 0x2013
 _RAISED_DIGITS = tuple(map(ord, "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-_LOOKAHEAD = 8
+_LONGEST_GROUP = 7
+_LOOKAHEAD = max(LONGEST_CLITIC, _LONGEST_GROUP) + 1
 _LONGEST_FORMULA = 24
 
 
-def tokenise(chars: Array, classes: Array) -> Strings:
+def tokenise(chars: Array, classes: Array, rules: TokenRules) -> Strings:
     # The padding lets rules look a few characters ahead, or back from the start, with no bounds check.
     padded_chars = np.concatenate([chars, np.zeros(_LOOKAHEAD, np.uint32)])
     padded_classes = np.concatenate([classes, np.full(_LOOKAHEAD, BREAK, np.uint8)])
     start, end = np.empty(len(chars), np.int32), np.empty(len(chars), np.int32)
-    count = _tokenise(padded_chars, padded_classes, start, end)
-    count = join_fixed_pairs(padded_chars, start[:count], end[:count])
+    count = _tokenise(padded_chars, padded_classes, clitic_table(rules.clitics), start, end)
+    count = join_fixed_pairs(padded_chars, start[:count], end[:count], rules.fixed_pairs)
     return Strings(chars, start[:count].copy(), end[:count].copy())
 
 
 @kernel
-def _tokenise(chars: Array, classes: Array, start: Array, end: Array) -> int:
+def _tokenise(chars: Array, classes: Array, clitics: Array, start: Array, end: Array) -> int:
     count = at = 0
     while at < len(chars):
         kind = classes[at]
@@ -55,11 +54,12 @@ def _tokenise(chars: Array, classes: Array, start: Array, end: Array) -> int:
             while classes[at] <= MARK:
                 at += 1
             if classes[at] != SPACE:
-                at = _word_end(chars, classes, start[count], at)
+                at = _word_end(chars, classes, clitics, start[count], at)
             if classes[at - 1] >= DIGIT:
                 at = _less_marks(chars, classes, start[count], at)
         elif kind == APOSTROPHE and classes[at - 1] < SPACE:
-            at += max(clitic_length(chars, classes, at), 1)
+            clitic = clitic_at(chars, classes, at, clitics)
+            at += clitics[clitic, LENGTH] if clitic >= 0 else 1
         else:
             at += 1
             while chars[at] == chars[at - 1] or (kind == UNSPACED and classes[at] == UNSPACED):
@@ -79,15 +79,15 @@ def _is_leading_dot(chars: Array, classes: Array, at: int) -> bool:
 
 
 @helper
-def _word_end(chars: Array, classes: Array, start: int, at: int) -> int:
+def _word_end(chars: Array, classes: Array, clitics: Array, start: int, at: int) -> int:
     """Where the word ends whose first run of letters and digits is `chars[start:at]`."""
     if _is_address(chars, classes, start, at):
         return _address_end(chars, classes, at)
     while True:
-        if classes[at] == APOSTROPHE and clitic_length(chars, classes, at):
-            if chars[at + 1] | 32 != ord("t"):
-                return at
-            return at - 1 if at - start > 1 else at + 2  # do|n't, as treebanks have it
+        clitic = clitic_at(chars, classes, at, clitics) if classes[at] == APOSTROPHE else -1
+        if clitic >= 0:  # the word ends before the clitic, unless the clitic is this token
+            begin = at - clitics[clitic, BEFORE]
+            return begin if begin > start else at + clitics[clitic, LENGTH]
         joiner = _group_length(chars, classes, start, at) if chars[at] == _OPEN else _joiner_length(chars, classes, at)
         if joiner == 0:
             break
@@ -144,7 +144,7 @@ def _joiner_length(chars: Array, classes: Array, at: int) -> int:
 def _group_length(chars: Array, classes: Array, start: int, at: int) -> int:
     """The brackets of Ca(OH)2, Fe(III) and SU(2), but not of O(N), Smith(2009) or System(GPS)."""
     end = at + 1
-    while classes[end] <= DIGIT and end - at < _LOOKAHEAD - 1:
+    while classes[end] <= DIGIT and end - at < _LONGEST_GROUP:
         end += 1
     inside = classes[at + 1] == UPPER or (classes[at + 1] == DIGIT and end - at <= 3)
     if not (inside and chars[end] == _CLOSE and classes[start] == UPPER and 2 <= at - start <= _LONGEST_FORMULA):

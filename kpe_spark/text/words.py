@@ -10,8 +10,8 @@ from kpe_spark.kernels.arrays import Array, number_distinct
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.kernels.lookup import HashSet
 from kpe_spark.text.characters import DIGIT, HYPHEN, LOWER, MARK, OTHER_LETTER, UNSPACED, UPPER
-from kpe_spark.text.english import lexicon
 from kpe_spark.text.keys import all_folded, fold, hash_keys, keys_of_words
+from kpe_spark.text.language import Language, Lexicon
 from kpe_spark.text.strings import Strings
 
 MAX_WORD_LENGTH = 64  # longer tokens are data, not words
@@ -42,11 +42,11 @@ class Words:
         return _listed(folded_words).holds(self.folded_hash)
 
 
-def distinct_words(tokens: Strings, classes: Array, stemmed: bool = False) -> tuple[Array, Words]:
+def distinct_words(tokens: Strings, classes: Array, language: Language, stemmed: bool = False) -> tuple[Array, Words]:
     """For each token the number of its word, and the words."""
     distinct = number_distinct(tokens.hashes())
     spellings = tokens.take(distinct.first)
-    folded = all_folded(spellings)
+    folded = all_folded(spellings, language)
     folded_hash = folded.hashes()
 
     traits = np.empty(len(folded_hash), np.uint16)
@@ -57,10 +57,10 @@ def distinct_words(tokens: Strings, classes: Array, stemmed: bool = False) -> tu
     role[traits & HAS_DIGIT > 0] = NUMBER
     role[traits & HAS_LETTER > 0] = CONTENT
     role[traits & OPAQUE > 0] = NOT_A_WORD
-    for listed_role, listed in _LISTED_ROLES:
-        role[_listed(listed).holds(folded_hash)] = listed_role
+    for listed_role, listed in _listed_roles(language.lexicon):
+        role[listed.holds(folded_hash)] = listed_role
 
-    key = keys_of_words(less_possessives(folded, role), stemmed)
+    key = keys_of_words(less_possessives(folded, role), language, stemmed)
     key_hash, key_shift = hash_keys(key)
     return distinct.ids, Words(folded, folded_hash, key, key_hash, key_shift, traits, role)
 
@@ -75,8 +75,8 @@ def is_member(hashes: Array, sorted_hashes: Array) -> Array:
     return sorted_hashes.take(sorted_hashes.searchsorted(hashes), mode="clip") == hashes
 
 
-def fold_all(words: Iterable[str]) -> frozenset[str]:
-    return frozenset(fold(word.strip()) for word in words)
+def fold_all(words: Iterable[str], language: Language) -> frozenset[str]:
+    return frozenset(fold(word.strip(), language) for word in words)
 
 
 @cache
@@ -84,12 +84,12 @@ def _listed(words: frozenset[str]) -> HashSet:
     return HashSet.of(Strings.of(list(words)).hashes())
 
 
-_LISTED_ROLES = (
-    (STOP, lexicon.STOP_WORDS),
-    (PREPOSITION, lexicon.PREPOSITIONS),
-    (GENITIVE, frozenset([lexicon.GENITIVE_PREPOSITION])),
-    (POSSESSIVE, frozenset([lexicon.POSSESSIVE])),
-)
+@cache
+def _listed_roles(lexicon: Lexicon) -> list[tuple[int, HashSet]]:
+    """Returns the words of each role. A later role overrules an earlier one."""
+    single = [frozenset([word] if word else []) for word in (lexicon.genitive, lexicon.possessive)]
+    listed = lexicon.stop_words, lexicon.prepositions, *single
+    return list(zip((STOP, PREPOSITION, GENITIVE, POSSESSIVE), map(_listed, listed), strict=True))
 
 
 @kernel

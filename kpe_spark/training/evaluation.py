@@ -7,11 +7,9 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
-from nltk.stem import PorterStemmer
 
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
@@ -23,12 +21,11 @@ from kpe_spark.kernels.arrays import Array
 from kpe_spark.progress import counting
 from kpe_spark.store.locations import PathLike
 from kpe_spark.text.documents import Document
+from kpe_spark.text.language import Language
 
 Answer: TypeAlias = frozenset[str]  # the accepted forms of a gold phrase
 
 CUTS = {"5": 5, "10": 10, "15": 15, "all": None}
-
-_stem = lru_cache(1 << 20)(PorterStemmer().stem)
 
 
 @dataclass(frozen=True)
@@ -42,15 +39,15 @@ class Evaluation:
         return self.scores[gold][average][str(cut)]["f1"]
 
 
-def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document]) -> Evaluation:
+def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document], language: Language) -> Evaluation:
     tallies: dict[str, list[list[tuple[int, int, int]]]] = {"all": [], "present": []}
     gold_ids = []
     for document in counting(first_of_each_id(gold), "scoring documents"):
         if document.reason or document.id is None:
             raise InputError(f"Cannot use the gold document at {document.source}: {document.reason}.")
         gold_ids.append(document.id)
-        for name, answers in zip(tallies, gold_answers(document), strict=True):
-            tallies[name].append(tally(predictions.get(document.id, ()), answers))
+        for name, answers in zip(tallies, gold_answers(document, language), strict=True):
+            tallies[name].append(tally(predictions.get(document.id, ()), answers, language))
     if predictions.keys().isdisjoint(gold_ids):
         ours, theirs = next(iter(predictions), None), next(iter(gold_ids), None)
         raise InputError(
@@ -78,14 +75,14 @@ def first_of_each_id(documents: Iterable[Document]) -> Iterator[Document]:
         warnings.warn(f"Gold documents that repeat an earlier id are left out: {repeats:,}.", stacklevel=2)
 
 
-def evaluate_files(predictions: PathLike, gold: Inputs) -> Evaluation:
+def evaluate_files(predictions: PathLike, gold: Inputs, language: Language) -> Evaluation:
     ranked = {}
     for file in list_files([predictions]):
         for source, record in counting(read_records(file, Columns(text="keyphrases")), "reading predictions"):
             if isinstance(record, Unreadable):
                 raise InputError(f"Cannot read the predictions at {source}: {record.reason}.")
             ranked[str(record.get("id"))] = _phrases(source, record)
-    return evaluate(ranked, gold.documents())
+    return evaluate(ranked, gold.documents(), language)
 
 
 def _phrases(source: str, record: dict[str, Any]) -> list[str]:
@@ -97,26 +94,26 @@ def _phrases(source: str, record: dict[str, Any]) -> list[str]:
     raise InputError(f"The predictions at {source} need 'id', and 'keyphrases' as a list of phrases.")
 
 
-def _normal_form(phrase: str, stemmed: bool = False) -> str:
+def _normal_form(phrase: str, language: Language, stemmed: bool = False) -> str:
     spaced = " ".join(phrase.lower().split())
-    return spaced if stemmed else re.sub(r"[^ -]+", lambda part: _stem(part[0]), spaced)
+    return spaced if stemmed else re.sub(r"[^ -]+", lambda part: language.forms.scoring_stem(part[0]), spaced)
 
 
-def _stems(text: str) -> str:
-    return " ".join(map(_stem, re.findall(r"\w+", text.lower())))
+def _stems(text: str, language: Language) -> str:
+    return " ".join(map(language.forms.scoring_stem, re.findall(r"\w+", text.lower())))
 
 
-def answer_of(forms: Iterable[str], stemmed: bool) -> Answer:
-    return frozenset(_normal_form(form, stemmed) for form in forms)
+def answer_of(forms: Iterable[str], stemmed: bool, language: Language) -> Answer:
+    return frozenset(_normal_form(form, language, stemmed) for form in forms)
 
 
-def gold_answers(document: Document) -> tuple[list[Answer], list[Answer]]:
+def gold_answers(document: Document, language: Language) -> tuple[list[Answer], list[Answer]]:
     """All the gold phrases, then those that occur in the document."""
-    text = f" {_stems(document.title or '')} {_stems(document.text or '')} "
+    text = f" {_stems(document.title or '', language)} {_stems(document.text or '', language)} "
     present: dict[Answer, bool] = {}
     for forms in document.keyphrases or ():
-        answer = answer_of(forms, document.stemmed)
-        sought = (form.replace("-", " ") if document.stemmed else _stems(form) for form in forms)
+        answer = answer_of(forms, document.stemmed, language)
+        sought = (form.replace("-", " ") if document.stemmed else _stems(form, language) for form in forms)
         present[answer] = present.get(answer, False) or any(f" {stems} " in text for stems in sought)
     # Where two gold phrases share a form, a hit goes to the one with fewer other chances.
     answers = sorted(present, key=lambda answer: (len(answer), sorted(answer)))
@@ -124,18 +121,18 @@ def gold_answers(document: Document) -> tuple[list[Answer], list[Answer]]:
 
 
 def tally(
-    phrases: Sequence[str], answers: list[Answer], cuts: Iterable[int | None] = CUTS.values()
+    phrases: Sequence[str], answers: list[Answer], language: Language, cuts: Iterable[int | None] = CUTS.values()
 ) -> list[tuple[int, int, int]]:
     """For each cut: the hits, the phrases returned and the gold phrases."""
-    hit = [answer is not None for answer in matches(phrases, answers).values()]
+    hit = [answer is not None for answer in matches(phrases, answers, language).values()]
     return [(sum(hit[:k]), k or len(hit), len(answers)) for k in cuts]
 
 
-def matches(phrases: Sequence[str], answers: list[Answer]) -> dict[str, Answer | None]:
+def matches(phrases: Sequence[str], answers: list[Answer], language: Language) -> dict[str, Answer | None]:
     """For each phrase in order, the answer that it hits. A variant of an earlier phrase is left out."""
     first_of_form: dict[str, str] = {}
     for phrase in phrases:
-        first_of_form.setdefault(_normal_form(phrase), phrase)
+        first_of_form.setdefault(_normal_form(phrase, language), phrase)
     found: dict[str, Answer | None] = {}
     for form, phrase in first_of_form.items():
         found[phrase] = next((answer for answer in answers if form in answer and answer not in found.values()), None)

@@ -12,6 +12,7 @@ from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, Trained, t
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.documents import Document
+from kpe_spark.text.language import Language
 from kpe_spark.training.evaluation import evaluate
 
 FEWEST_DOCUMENTS = 25  # below this a held-out score says nothing
@@ -20,12 +21,12 @@ _HELD_OUT_SHARE = 0.2
 
 
 def train_and_compare(
-    documents: Sequence[Document], start: RankerModel, statistics: Statistics
+    documents: Sequence[Document], start: RankerModel, statistics: Statistics, language: Language
 ) -> tuple[Trained, dict[str, Any] | None]:
     """`documents` are in a random order. The model returned has learned from all of them."""
 
     def train(some: Sequence[Document]) -> Trained:
-        return train_ranker([Source(some)], start, statistics, ONWARD if start.first.layers else AFRESH)
+        return train_ranker([Source(some)], start, statistics, language, ONWARD if start.first.layers else AFRESH)
 
     final = train(documents)
     texts = list(dict.fromkeys((row.title, row.text) for row in documents))
@@ -38,13 +39,13 @@ def train_and_compare(
     except InputError:  # all that can be learned from was held out
         return final, None
     rankers = {"trained": Ranker(trial.model)} | {style: Ranker(style) for style in STYLES}
-    scores = {name: _f1(ranker, held_out, statistics) for name, ranker in rankers.items()}
+    scores = {name: _f1(ranker, held_out, statistics, language) for name, ranker in rankers.items()}
     return final, {"documents": len(held_out), "f1": scores}
 
 
-def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics) -> dict[str, float]:
+def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics, language: Language) -> dict[str, float]:
     table = pa.table({name: [getattr(row, name) for row in documents] for name in ("id", "title", "text")})
-    found = Pipeline(ranker, max(CUTS), statistics).extract(table)["keyphrases"].to_pylist()
+    found = Pipeline(language, ranker, max(CUTS), statistics).extract(table)["keyphrases"].to_pylist()
     phrases = [[keyphrase["phrase"] for keyphrase in own] for own in found]
-    result = evaluate({str(row.id): own for row, own in zip(documents, phrases, strict=True)}, documents)
+    result = evaluate({str(row.id): own for row, own in zip(documents, phrases, strict=True)}, documents, language)
     return {str(cut): round(result.f1(cut), 2) for cut in CUTS}

@@ -34,7 +34,7 @@ _OTHERS = re.compile(r"((alt|hidden|other|entry).*(label|term|name)|alt(ernative
 _MORE_OTHERS = ("alias", "aliases", "abbreviation", "abbreviations", "usedfor", "usefor", "uf", "alsoknownas", "aka")
 
 
-def read_terms(path: PathLike, encoding: str = "utf-8") -> Iterator[Term]:
+def read_terms(path: PathLike, language_code: str, encoding: str = "utf-8") -> Iterator[Term]:
     location = Location.of(path)
     try:
         if location.is_folder() or not location.exists():
@@ -42,12 +42,13 @@ def read_terms(path: PathLike, encoding: str = "utf-8") -> Iterator[Term]:
         file = InputFile(location, location.name, 0, encoding=codec_name(encoding))
         suffix = posixpath.splitext(file.name.lower().removesuffix(file.compression or ""))[1]
         if suffix in skos.SYNTAXES:
-            yield from skos.read_skos(file, suffix)
+            yield from skos.read_skos(file, suffix, language_code)
         elif suffix in _LISTS + _TABLES:
             lines = text_lines(file)
             head = list(islice(lines, 1))
             is_table = suffix in _TABLES and not any(map(_WITH_URI.match, head))
-            yield from (_tabulated if is_table else _listed)(str(location), chain(head, lines))
+            name, lines = str(location), chain(head, lines)
+            yield from _tabulated(name, lines, _Header(language_code)) if is_table else _listed(name, lines)
         else:
             kinds = f"a list (.txt), a table (.csv, .tsv) or SKOS ({', '.join(skos.SYNTAXES)})"
             raise InputError(f"The vocabulary {location} must be {kinds}.")
@@ -71,14 +72,17 @@ def _listed(path: str, lines: Iterator[str]) -> Iterator[Term]:
     return (Term(id, label, tuple(others)) for id, (label, *others) in labels.items())
 
 
-class _Header:
+class _Header(NamedTuple):
     """As `Columns` is for documents."""
 
+    language_code: str
+
     def known(self, name: str) -> bool:
-        return _plain(name) in (*_ID_NAMES, *_LABEL_NAMES) or _has_others(name)
+        plain = _plain(name, self.language_code)
+        return plain in (*_ID_NAMES, *_LABEL_NAMES) or _has_others(plain)
 
     def among(self, names: tuple[str, ...]) -> Iterable[str | None]:
-        found = _columns(names)
+        found = _columns(names, self.language_code)
         return found.id, found.label, *found.others
 
 
@@ -88,32 +92,34 @@ class _Columns(NamedTuple):
     others: tuple[str, ...]
 
 
-def _plain(name: str) -> str:
+def _plain(name: str, language_code: str) -> str:
     """So that "skos:prefLabel@en" and Annif's "label_en" are known."""
-    return plain_name(re.sub(r"^skos:|[@_ (]+en\)?$", "", name, flags=re.IGNORECASE))
+    return plain_name(re.sub(rf"^skos:|[@_ (]+{language_code}\)?$", "", name, flags=re.IGNORECASE))
 
 
-def _has_others(name: str) -> bool:
-    return bool(_OTHERS.fullmatch(_plain(name))) or _plain(name).rstrip("0123456789") in _MORE_OTHERS
+def _has_others(plain: str) -> bool:
+    return bool(_OTHERS.fullmatch(plain)) or plain.rstrip("0123456789") in _MORE_OTHERS
 
 
 @cache
-def _columns(names: tuple[str, ...]) -> _Columns:
+def _columns(names: tuple[str, ...], language_code: str) -> _Columns:
+    plain = {name: _plain(name, language_code) for name in names}
+
     def first_of(usual: list[str]) -> str | None:
-        return next((name for wanted in usual for name in names if _plain(name) == wanted), None)
+        return next((name for wanted in usual for name in names if plain[name] == wanted), None)
 
     if not (label := first_of(_LABEL_NAMES)):
         raise ColumnError(f"no column 'label' among {list(names[:20])}; give it a header such as id,label,synonyms")
-    return _Columns(first_of(_ID_NAMES), label, tuple(filter(_has_others, names)))
+    return _Columns(first_of(_ID_NAMES), label, tuple(name for name in names if _has_others(plain[name])))
 
 
-def _tabulated(path: str, lines: Iterator[str]) -> Iterator[Term]:
+def _tabulated(path: str, lines: Iterator[str], header: _Header) -> Iterator[Term]:
     """Rows with one id are one term, whose preferred label is the first."""
     rows: dict[str, tuple[list[str], list[str]]] = {}
-    for source, row in delimited_rows(path, lines, _Header()):
+    for source, row in delimited_rows(path, lines, header):
         if isinstance(row, Unreadable):
             raise InputError(f"The vocabulary {source}: {row.reason.replace(NOT_DECODED, _NOT_DECODED)}.")
-        columns = _columns(tuple(row))
+        columns = _columns(tuple(row), header.language_code)
         id, label = (tidy(row[name] or "") for name in (columns.id or columns.label, columns.label))
         if not id or not (label or id in rows):
             raise InputError(f"The vocabulary {source}: the cell '{columns.id if label else columns.label}' is empty.")

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from kpe_spark.kernels.arrays import Array, offsets_of
-from kpe_spark.text.english.plurals import without_number
 from kpe_spark.text.keys import hash_keys, keys_of_words
+from kpe_spark.text.language import Language
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.words import Words, less_possessives
 
@@ -21,22 +21,22 @@ _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
 _INVERTED = re.compile(r"([^,]+), ([^,]+)")
 
 
-def word_forms(words: Words) -> tuple[Strings, Strings, Strings]:
+def word_forms(words: Words, language: Language) -> tuple[Strings, Strings, Strings]:
     """For each of FORMS. All ignore letter case, hyphens and possessives, and the last also accents."""
     folded = less_possessives(words.folded, words.role)
-    spelling = keys_of_words(folded, stemmed=True)
+    spelling = keys_of_words(folded, language, stemmed=True)
     beyond_ascii = offsets_of(folded.chars > 127)
     accented = beyond_ascii[folded.end] > beyond_ascii[folded.start]
     plain = Strings.split(_ACCENTS.sub("", unicodedata.normalize("NFD", folded.take(accented).joined())))
-    stems = words.key.replaced(accented, keys_of_words(plain))
-    return spelling, Strings.split(without_number(spelling.joined())), stems
+    stems = words.key.replaced(accented, keys_of_words(plain, language))
+    return spelling, Strings.split(language.forms.without_number(spelling.joined())), stems
 
 
-def hashed_forms(words: Words) -> HashedForms:
-    return [hash_keys(form) for form in word_forms(words)]
+def hashed_forms(words: Words, language: Language) -> HashedForms:
+    return [hash_keys(form) for form in word_forms(words, language)]
 
 
-def in_running_text(label: str) -> Iterator[str]:
+def in_running_text(label: str, language: Language) -> Iterator[str]:
     """How a text would write "Tools > Saws", "Mercury (Planet)", "Arthritis, Rheumatoid" or "Health & safety"."""
     if not _MARKS.search(label):
         return
@@ -46,4 +46,4 @@ def in_running_text(label: str) -> Iterator[str]:
     if inverted := _INVERTED.fullmatch(plain):
         yield f"{inverted[2]} {inverted[1]}"
     if " & " in plain:
-        yield plain.replace(" & ", " and ")
+        yield plain.replace(" & ", f" {language.lexicon.conjunction} ")

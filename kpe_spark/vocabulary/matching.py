@@ -10,7 +10,7 @@ from kpe_spark.candidates.spans import span_hashes
 from kpe_spark.kernels.arrays import Array, group_sums, maxima, offsets_of, ranges
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import hash_texts, sorted_key_hashes
-from kpe_spark.text.tagger import JJ, VB
+from kpe_spark.text.tags import JJ, VB
 from kpe_spark.text.words import CONTENT, HAS_UPPER, INNER_CAPITAL, NOT_A_WORD, is_member
 from kpe_spark.vocabulary.forms import ANY_NUMBER, IN_CAPITALS, SPELLING, STEMS, HashedForms, hashed_forms
 from kpe_spark.vocabulary.table import IS_WHOLE, Vocabulary
@@ -76,7 +76,7 @@ def scored_terms(
 
 
 def find_mentions(vocabulary: Vocabulary, batch: Batch) -> Mentions:
-    forms = hashed_forms(batch.words)
+    forms = hashed_forms(batch.words, batch.language)
     first, length = _keyed_spans(vocabulary, batch, *forms[STEMS])
     content = offsets_of(batch.role == CONTENT)
     is_verb = (length == 1) & (lenient_tags(batch)[first] == VB)

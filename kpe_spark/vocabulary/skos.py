@@ -1,4 +1,4 @@
-"""The concepts of a SKOS or SKOS-XL file, with their English labels."""
+"""The concepts of a SKOS or SKOS-XL file, with their labels in one language."""
 
 import io
 from collections import defaultdict
@@ -32,7 +32,7 @@ _NO_TERM = {
 _BASE = "kpe:/"  # for relative ids, which must not depend on where the file lies
 
 
-def read_skos(file: InputFile, suffix: str) -> Iterator[Term]:
+def read_skos(file: InputFile, suffix: str, language_code: str) -> Iterator[Term]:
     from pyoxigraph import Literal, NamedNode, RdfFormat, parse  # workers need not have it
 
     labels: dict[Any, list[tuple[int, Any]]] = defaultdict(list)
@@ -44,7 +44,10 @@ def read_skos(file: InputFile, suffix: str) -> Iterator[Term]:
                 stream, getattr(RdfFormat, SYNTAXES[suffix]), base_iri=_BASE, lenient=True
             ):
                 name = predicate.value
-                if isinstance(value, Literal) and (value.language or "en").lower().partition("-")[0] != "en":
+                if (
+                    isinstance(value, Literal)
+                    and (value.language or language_code).lower().partition("-")[0] != language_code
+                ):
                     continue
                 if name in _LABELS:
                     labels[subject].append((_LABELS[name], value))
@@ -59,7 +62,7 @@ def read_skos(file: InputFile, suffix: str) -> Iterator[Term]:
         literals = ((rank, forms.get(value, value)) for rank, value in own)
         # The order of statements means nothing, so it must not decide which label is preferred.
         ranked = sorted(
-            (rank, value.language != "en", text)
+            (rank, value.language != language_code, text)
             for rank, value in literals
             if isinstance(value, Literal) and (text := tidy(value.value))
         )

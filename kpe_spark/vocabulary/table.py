@@ -16,8 +16,10 @@ from kpe_spark.kernels.garbage import collector_paused
 from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.store.locations import PathLike
 from kpe_spark.store.manifest import fingerprint
-from kpe_spark.text.batch import BATCH_LENGTH, phrase_words
+from kpe_spark.text.analysis import phrase_words
+from kpe_spark.text.batch import BATCH_LENGTH
 from kpe_spark.text.keys import hash_keys, join_keys, joined_keys
+from kpe_spark.text.language import Language
 from kpe_spark.text.strings import Strings
 from kpe_spark.vocabulary.files import read_terms
 from kpe_spark.vocabulary.forms import FORMS, IN_CAPITALS, SPELLING, STEMS, in_running_text, word_forms
@@ -59,33 +61,34 @@ class Vocabulary:
         return len(self.ids.offsets) - 1
 
     @classmethod
-    def load(cls, given: PathLike | Iterable[str], encoding: str = "utf-8") -> "Vocabulary":
+    def load(cls, given: PathLike | Iterable[str], language: Language, encoding: str = "utf-8") -> "Vocabulary":
         """From a file, or from the labels themselves."""
         if isinstance(given, str | os.PathLike):
-            return cls.of(read_terms(given, encoding), f"The vocabulary {os.fspath(given)}")
+            return cls.of(read_terms(given, language.code, encoding), language, f"The vocabulary {os.fspath(given)}")
         labels = list(given) if isinstance(given, Iterable) and not isinstance(given, dict) else [None]
         if not all(isinstance(label, str) and is_unicode(label) for label in labels):
             raise SettingsError("The vocabulary must be the path of a file, or a list of strings.")
-        return cls.of((Term(label, label) for label in map(str.strip, labels) if label), "The vocabulary")  # type: ignore[arg-type]
+        return cls.of((Term(label, label) for label in map(str.strip, labels) if label), language, "The vocabulary")  # type: ignore[arg-type]
 
     @classmethod
     @collector_paused()
-    def of(cls, given: Iterable[Term], name: str) -> "Vocabulary":
+    def of(cls, given: Iterable[Term], language: Language, name: str) -> "Vocabulary":
         """Terms are put in order of id, so that the order of a file changes nothing."""
         terms = sorted(dict.fromkeys(_within_limits(given, name)))
         if not terms:
-            raise InputError(f"{name} has no terms. In SKOS, each needs a skos:prefLabel in English or in no language.")
+            needed = f"a skos:prefLabel in {language.name} or in no language"
+            raise InputError(f"{name} has no terms. In SKOS, each needs {needed}.")
         labels = [term.label for term in terms] + [label for term in terms for label in term.others]
         owner = np.arange(len(terms))
         owner = np.append(owner, np.repeat(owner, [len(term.others) for term in terms]))
         ids = Texts.of([term.id for term in terms])
         digest = fingerprint(*ids, *Texts.of(labels), owner)
 
-        derived = [(at, form) for at, label in enumerate(labels) for form in in_running_text(label)]
+        derived = [(at, form) for at, label in enumerate(labels) for form in in_running_text(label, language)]
         rank = np.repeat([_PREFERRED, _OTHER, _DERIVED], [len(terms), len(labels) - len(terms), len(derived)])
         owner = np.append(owner, owner[[at for at, _ in derived]])
         written = labels + [form for _, form in derived]
-        hashed = [_Hashed.of(written[run]) for run in batches(map(len, written), BATCH_LENGTH)]
+        hashed = [_Hashed.of(written[run], language) for run in batches(map(len, written), BATCH_LENGTH)]
         keys = [key for part in hashed for key in part.keys]
         hashes = np.hstack([part.hashes for part in hashed])
 
@@ -122,9 +125,9 @@ class _Hashed(NamedTuple):
     beginnings: Array
 
     @classmethod
-    def of(cls, labels: list[str]) -> "_Hashed":
-        word, words, offsets = phrase_words(labels)
-        forms = [Strings.split(joined_keys(form.take(word), offsets)) for form in word_forms(words)]
+    def of(cls, labels: list[str], language: Language) -> "_Hashed":
+        word, words, offsets = phrase_words(labels, language)
+        forms = [Strings.split(joined_keys(form.take(word), offsets)) for form in word_forms(words, language)]
         whole, space = forms[STEMS], np.flatnonzero(forms[STEMS].chars == ord(" ")).astype(np.int32)
         beginnings = Strings(whole.chars, whole.start[whole.end.searchsorted(space)], space)
         hashes = np.stack([hash_keys(form)[0] for form in forms])

@@ -23,11 +23,11 @@ from kpe_spark.spark.train import run_train
 from kpe_spark.spark.wikipedia import run_build_wikipedia
 from kpe_spark.store.manifest import Manifest, new_manifest
 from kpe_spark.store.output import Output
-from kpe_spark.tables.ngram_table import load_table
+from kpe_spark.tables.ngram_table import Counting, load_table
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import FREQUENT_WORDS, Pruning, WikipediaFolder
 from scripts.build import rankers, tagger, word_vectors
-from scripts.shared_data import BUNDLED, DATA, data_path, labelled_path
+from scripts.shared_data import BUNDLED, DATA, ENGLISH, data_path, labelled_path
 
 MIN_COUNT = 5
 
@@ -41,9 +41,10 @@ def build_titles(output: Output) -> None:
 
 
 def _build_table(inputs: Inputs, output: Output) -> None:
-    manifest = run_build_table(start_session("rebuild"), inputs, output, MIN_COUNT, MAX_WORDS)
-    np.savez_compressed(BUNDLED / f"{manifest['kind']}.npz", df=load_table(output.target).df.packed())
-    _save_manifest(manifest["kind"], manifest)
+    manifest = run_build_table(start_session("rebuild"), inputs, output, Counting(ENGLISH, MIN_COUNT, MAX_WORDS))
+    name = getattr(ENGLISH.background, manifest["kind"]).name
+    np.savez_compressed(BUNDLED / f"{name}.npz", df=load_table(output.target).df.packed())
+    _save_manifest(name, manifest)
 
 
 def build_tags(_: Output) -> None:
@@ -61,15 +62,19 @@ def _save_ranker(sources: rankers.Sources, start: RankerModel) -> None:
     (BUNDLED / f"ranker-{start.style}.npz").write_bytes(model._replace(arrays=own).to_bytes())
     settings = model.settings | {"inputs": [labelled_path(name) for name in sources]}
     counts = {"written": sum(len(source.documents) for source in sources.values())}
-    _save_manifest(f"ranker-{start.style}", new_manifest("model", settings, counts, model=model.fingerprint))
+    _save_manifest(
+        f"ranker-{start.style}",
+        new_manifest("model", settings, counts, model=model.fingerprint, tokeniser=ENGLISH.tokens.version),
+    )
 
 
 def build_frequent_words(output: Output) -> None:
     inputs = Inputs.find([data_path("wikipedia/articles")])
-    manifest = run_build_wikipedia(start_session("rebuild"), inputs, output, Pruning())
+    manifest = run_build_wikipedia(start_session("rebuild"), inputs, output, ENGLISH, Pruning())
     counts = WikipediaFolder(output.target, manifest).frequent_words().counts
-    np.savez_compressed(BUNDLED / f"{FREQUENT_WORDS}.npz", counts=counts.packed())
-    _save_manifest(FREQUENT_WORDS, manifest)
+    name = ENGLISH.background.frequent_words.name
+    np.savez_compressed(BUNDLED / f"{name}.npz", counts=counts.packed())
+    _save_manifest(name, manifest)
 
 
 def build_system(method: str, training_set: str, output: Output) -> None:

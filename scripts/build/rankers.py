@@ -8,7 +8,7 @@ from kpe_spark.methods.ranker.fitting import Schedule
 from kpe_spark.methods.ranker.model import RankerModel, bundled_ranker
 from kpe_spark.methods.ranker.training import AFRESH, OWN, Plan, Source, train_ranker, untrained
 from kpe_spark.tables.statistics import Statistics
-from scripts.shared_data import labelled, labelled_documents
+from scripts.shared_data import ENGLISH, labelled, labelled_documents
 
 Sources: TypeAlias = Mapping[str, Source]
 
@@ -40,7 +40,7 @@ def untrained_phrases() -> RankerModel:
 
 
 def trained(sources: Sources, start: RankerModel) -> RankerModel:
-    return train_ranker(list(sources.values()), start, Statistics(), PLANS[start.style]).model
+    return train_ranker(list(sources.values()), start, Statistics(), ENGLISH, PLANS[start.style]).model
 
 
 def news_folds() -> Iterator[tuple[RankerModel, list[dict[str, Any]]]]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.lookup import Lookup
-from kpe_spark.text.english.lexicon import STOP_WORDS
-from kpe_spark.text.tagger import ROW_BITS, TAG_COUNT, Tagger, word_attributes
+from kpe_spark.text.tagger import ROW_BITS, Tagger, word_attributes
+from kpe_spark.text.tags import TAG_COUNT
 from scripts.build.tagger_features import FEATURE_COUNT, best_tag, feature_rows
 from scripts.build.treebanks import Corpus, Sentence, read_treebank
 from scripts.build.word_classes import cluster_words
-from scripts.shared_data import BUNDLED
+from scripts.shared_data import BUNDLED, ENGLISH
 
 GUM_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")
 TRAINING = ("en_ewt-train", "craft-train", *(f"gum-{genre}" for genre in GUM_GENRES))
@@ -26,7 +26,7 @@ def with_recased(sentences: list[Sentence]) -> list[Sentence]:
     count = int(RECASED_SHARE * len(sentences))
     capitals = [[(form.upper(), tag) for form, tag in sentence] for sentence in chance.sample(sentences, count)]
     titled = [
-        [(form if form in STOP_WORDS else form[0].upper() + form[1:], tag) for form, tag in sentence]
+        [(form if form in ENGLISH.lexicon.stop_words else form[0].upper() + form[1:], tag) for form, tag in sentence]
         for sentence in chance.sample(sentences, count)
     ]
     return sentences + capitals + titled
@@ -69,7 +69,9 @@ def train(word_classes: Lookup) -> Tagger:
 
 def main() -> None:
     tagger = train(cluster_words(train(Lookup.empty())))
-    np.savez_compressed(BUNDLED / "tagger.npz", weights=tagger.weights, word_classes=tagger.word_classes.packed())
+    np.savez_compressed(
+        BUNDLED / f"{ENGLISH.tagger.name}.npz", weights=tagger.weights, word_classes=tagger.word_classes.packed()
+    )
     for name in ("en_ewt-dev", "craft-dev"):
         print(f"{name}: {Corpus.of(read_treebank(name)).accuracy(tagger):.2f}%")
 

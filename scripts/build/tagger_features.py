@@ -16,10 +16,10 @@ from kpe_spark.text.tagger import (
     SUFFIX_2,
     SUFFIX_3,
     SUFFIX_4,
-    TAG_COUNT,
     TRAITS,
     weight_row,
 )
+from kpe_spark.text.tags import TAG_COUNT
 
 FEATURE_COUNT = 31
 

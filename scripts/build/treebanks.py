@@ -7,31 +7,31 @@ from typing import NamedTuple
 import numpy as np
 
 from kpe_spark.kernels.arrays import Array, offsets_of
-from kpe_spark.text import tagger
+from kpe_spark.text import tagger, tags
 from kpe_spark.text.characters import classify
 from kpe_spark.text.sentences import letter_case
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.words import Words, distinct_words
-from scripts.shared_data import data_path
+from scripts.shared_data import ENGLISH, data_path
 
 Sentence = list[tuple[str, int]]
 
 _PENN_TAGS = {
-    tagger.NN: "NN",
-    tagger.NNS: "NNS",
-    tagger.NNP: "NNP NNPS",
-    tagger.JJ: "JJ JJR JJS",
-    tagger.VBG: "VBG",
-    tagger.VBN: "VBN",
-    tagger.VB: "VB VBD VBP VBZ MD",
-    tagger.RB: "RB RBR RBS",
-    tagger.IN: "IN TO",
-    tagger.DT: "DT PDT",
-    tagger.CC: "CC",
-    tagger.CD: "CD",
-    tagger.POS: "POS",
-    tagger.PRP: "PRP PRP$",
-    tagger.PUNCT: ". , : `` '' -LRB- -RRB- HYPH NFP",
+    tags.NN: "NN",
+    tags.NNS: "NNS",
+    tags.NNP: "NNP NNPS",
+    tags.JJ: "JJ JJR JJS",
+    tags.VBG: "VBG",
+    tags.VBN: "VBN",
+    tags.VB: "VB VBD VBP VBZ MD",
+    tags.RB: "RB RBR RBS",
+    tags.IN: "IN TO",
+    tags.DT: "DT PDT",
+    tags.CC: "CC",
+    tags.CD: "CD",
+    tags.POS: "POS",
+    tags.PRP: "PRP PRP$",
+    tags.PUNCT: ". , : `` '' -LRB- -RRB- HYPH NFP",
 }
 _CLASS_OF = {penn: tag for tag, names in _PENN_TAGS.items() for penn in names.split()}
 
@@ -51,7 +51,7 @@ def read_treebank(name: str, whole_compounds: bool = True) -> list[Sentence]:
     for block in blocks:
         rows = (line.split("\t") for line in block.split("\n") if line and not line.startswith("#"))
         tokens = [
-            _Token(row[0], row[1], _CLASS_OF.get(row[4], tagger.OTHER), row[6], "SpaceAfter=No" in row[9])
+            _Token(row[0], row[1], _CLASS_OF.get(row[4], tags.OTHER), row[6], "SpaceAfter=No" in row[9])
             for row in rows
             if row[0].isdigit()
         ]
@@ -93,7 +93,7 @@ class Corpus:
     def of(cls, sentences: list[Sentence]) -> "Corpus":
         tokens = Strings.of([form for sentence in sentences for form, _ in sentence])
         offsets = offsets_of([len(sentence) for sentence in sentences])
-        word, words = distinct_words(tokens, classify(tokens.chars))
+        word, words = distinct_words(tokens, classify(tokens.chars), ENGLISH)
         gold = np.array([tag for sentence in sentences for _, tag in sentence], np.uint8)
         return cls(offsets, word, words, letter_case(offsets, word, words), gold)
 

@@ -9,9 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from kpe_spark.kernels.arrays import Array, batches
 from kpe_spark.kernels.lookup import PACKED_BITS, Lookup
-from kpe_spark.text.batch import analyse
-from kpe_spark.text.tagger import CLASS_BITS, TAG_COUNT, Tagger
-from scripts.shared_data import unlabelled_texts
+from kpe_spark.text.analysis import analyse
+from kpe_spark.text.tagger import CLASS_BITS, Tagger
+from kpe_spark.text.tags import TAG_COUNT
+from scripts.shared_data import ENGLISH, unlabelled_texts
 
 # Chosen on the dev treebanks and two held-out genres of GUM.
 FINE_CLASSES, COARSE_CLASSES, MIN_COUNT = 256, 48, 3
@@ -23,7 +24,7 @@ def tag_counts(tagger: Tagger) -> tuple[Array, Array]:
     """Folded spellings' hashes; and for each, the counts of its own tags, those before it and those after it."""
     texts, hashes, counts = list(chain(*unlabelled_texts())), [], []
     for rows in batches(map(len, texts), _CHARACTERS_AT_ONCE):
-        batch = analyse([""] * len(texts[rows]), texts[rows])
+        batch = analyse([""] * len(texts[rows]), texts[rows], ENGLISH)
         tags, starts, words = batch.tagged_by(tagger), batch.sentence_start, len(batch.words.traits)
         around = (np.where(starts, _EDGE, np.roll(tags, 1)), np.roll(np.where(starts, _EDGE, tags), -1))
         tallies = (np.bincount(batch.word * _KINDS + kind, minlength=words * _KINDS) for kind in (tags, *around))

@@ -7,9 +7,10 @@ from sklearn.decomposition import PCA
 
 from kpe_spark.kernels.arrays import Array, batches
 from kpe_spark.tables.word_vectors import WORD_VECTORS, WordVectors
-from kpe_spark.text.batch import BATCH_LENGTH, analyse
+from kpe_spark.text.analysis import analyse
+from kpe_spark.text.batch import BATCH_LENGTH
 from kpe_spark.text.words import OPAQUE
-from scripts.shared_data import BUNDLED, unlabelled_texts
+from scripts.shared_data import BUNDLED, ENGLISH, unlabelled_texts
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers/all-MiniLM-L6-v2, as ONNX
 WORDS, DIMENSIONS = 70_000, 64
@@ -22,7 +23,7 @@ def commonest_spellings() -> dict[int, str]:
     counts: Counter[tuple[int, str]] = Counter()
     for texts, weight in zip(unlabelled_texts(), (_ABSTRACT_WEIGHT, 1), strict=True):
         for rows in batches(map(len, texts), BATCH_LENGTH):
-            batch = analyse([""] * len(texts[rows]), texts[rows])
+            batch = analyse([""] * len(texts[rows]), texts[rows], ENGLISH)
             words = batch.words
             pairs = np.unique(batch.document * len(words.traits) + batch.word)
             documents = weight * np.bincount(pairs % len(words.traits)) * (words.traits & OPAQUE == 0)

@@ -17,9 +17,9 @@ from kpe_spark.methods.common.training import gold_keys
 from kpe_spark.results import Results
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import Pruning
-from kpe_spark.text.batch import analyse
+from kpe_spark.text.analysis import analyse
 from kpe_spark.training.evaluation import CUTS, gold_answers, measures, tally
-from scripts.shared_data import ROOT, data_path, labelled
+from scripts.shared_data import ENGLISH, ROOT, data_path, labelled
 
 _RESAMPLES = 2000
 
@@ -79,10 +79,10 @@ class Gain:
 class LabelledSet:
     def __init__(self, documents: list[dict[str, Any]], present_only: bool = False) -> None:
         self.documents = documents
-        self.batch = analyse([row.get("title") or "" for row in documents], [row["text"] for row in documents])
-        self.gold = gold_keys([row["keyphrases"] for row in documents], [row["stemmed"] for row in documents])
+        self.batch = analyse([row.get("title") or "" for row in documents], [row["text"] for row in documents], ENGLISH)
+        self.gold = gold_keys([row["keyphrases"] for row in documents], [row["stemmed"] for row in documents], ENGLISH)
         read = (to_document("", row, Columns(content="labelled")) for row in documents)
-        self.answers = [gold_answers(document)[present_only] for document in read]
+        self.answers = [gold_answers(document, ENGLISH)[present_only] for document in read]
 
     @classmethod
     def named(cls, *names: str, present_only: bool = False) -> "LabelledSet":
@@ -97,7 +97,7 @@ class LabelledSet:
 
     def outcome(self, phrases: list[list[str]]) -> Outcome:
         """Of any tool's ranked phrases for each document."""
-        return Outcome(np.array([tally(*pair) for pair in zip(phrases, self.answers, strict=True)], float))
+        return Outcome(np.array([tally(*pair, ENGLISH) for pair in zip(phrases, self.answers, strict=True)], float))
 
 
 def wikipedia_tables(max_concepts: int = Pruning.max_concepts) -> Path:

@@ -21,10 +21,11 @@ from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
 from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.store.output import Output
+from kpe_spark.tables.ngram_table import Counting
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.keys import hash_texts
 from scripts.measure.experiments import LabelledSet, Outcome
-from scripts.shared_data import labelled, print_row
+from scripts.shared_data import ENGLISH, labelled, print_row
 
 Run = Callable[[Recipe], Outcome]
 
@@ -77,7 +78,7 @@ def trained_on(train: list[LabelledSet], test: LabelledSet, recipe: Recipe, stat
 def print_coverage(test: LabelledSet) -> None:
     """A gold phrase is covered if a candidate has the key of one of its forms."""
     forms = [
-        gold_keys([[phrase] for phrase in row["keyphrases"]], [row["stemmed"]] * len(row["keyphrases"]))
+        gold_keys([[phrase] for phrase in row["keyphrases"]], [row["stemmed"]] * len(row["keyphrases"]), ENGLISH)
         for row in test.documents
     ]
     total = sum(map(len, forms))
@@ -85,7 +86,7 @@ def print_coverage(test: LabelledSet) -> None:
     for rules in ((5,), (6,), (5, 6), (1, 5, 6), (1, 2, 5, 6), (1, 2, 3, 5, 6), (1, 2, 4, 5, 6), RULES):
         candidates = select_candidates(test.batch, rules)
         covered = sum(
-            bool(np.isin(hash_texts(list(with_alternations(keys, rules))), found).any())
+            bool(np.isin(hash_texts(list(with_alternations(keys, rules, ENGLISH.lexicon))), found).any())
             for phrases, found in zip(forms, np.split(candidates.key_hash, candidates.offsets[1:-1]), strict=True)
             for keys in phrases
         )
@@ -164,8 +165,10 @@ def print_findings(run: Run) -> None:
 def web_counts() -> Statistics:
     inputs = Inputs.of_counts([str(files("wordsegment") / name) for name in ("unigrams.txt", "bigrams.txt")])
     with tempfile.TemporaryDirectory() as scratch, start_session("reproduce") as spark:
-        run_build_table(spark, inputs, Output.checked(Path(scratch, "counts"), False, []), 2, MAX_WORDS)
-        return Statistics.load([Path(scratch, "counts")])
+        run_build_table(
+            spark, inputs, Output.checked(Path(scratch, "counts"), False, []), Counting(ENGLISH, 2, MAX_WORDS)
+        )
+        return Statistics.load([Path(scratch, "counts")], ENGLISH)
 
 
 def main() -> None:

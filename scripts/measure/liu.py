@@ -9,7 +9,7 @@ from kpe_spark.methods.common.selection import Method
 from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.tables.statistics import Statistics
 from scripts.measure.experiments import LabelledSet, Outcome, wikipedia_tables
-from scripts.shared_data import print_row
+from scripts.shared_data import ENGLISH, print_row
 
 # Settings, with the paper's precision, recall and F1.
 SPECTRAL = {"clustering": "spectral"}
@@ -61,7 +61,7 @@ GAINS = ("Gain over the control", "Untrimmed: F1", "Untrimmed: gain over its con
 class Trial:
     def __init__(self, *sets: str) -> None:
         self.inspec = LabelledSet.named(*sets, present_only=True)
-        self.statistics = Statistics.load([wikipedia_tables()])
+        self.statistics = Statistics.load([wikipedia_tables()], ENGLISH)
         self.controls = self.run(self.method("exemplar", {"clustering": "none"}))
 
     def method(self, name: str, settings: dict[str, Any]) -> Method:
@@ -116,7 +116,7 @@ def print_papers_tables(trial: Trial) -> None:
 
 def print_options(trial: Trial, papers: str) -> None:
     others = {10: LabelledSet.named("duc.train"), 15: LabelledSet.named(papers)}
-    sampled = Statistics.load([wikipedia_tables(SAMPLED_CONCEPTS)])
+    sampled = Statistics.load([wikipedia_tables(SAMPLED_CONCEPTS)], ENGLISH)
     flags = (" ".join(f"`--{name.replace('_', '-')} {value}`" for name, value in row.items()) for row in OPTIONS)
     methods = {
         **{label or "The default": trial.method("exemplar", row) for label, row in zip(flags, OPTIONS, strict=True)},

@@ -11,11 +11,11 @@ from kpe_spark import Extractor
 from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.tables.statistics import Statistics
-from kpe_spark.text.tagger import bundled_tagger
+from kpe_spark.text.tagger import load_tagger
 from scripts.build.rankers import news_folds
 from scripts.build.treebanks import Corpus, read_treebank
 from scripts.measure.experiments import LabelledSet, Outcome
-from scripts.shared_data import as_table, print_row, whole_text
+from scripts.shared_data import ENGLISH, as_table, print_row, whole_text
 
 SETS = {"inspec.test": 10, "semeval2010.test": 15, "duc.train": 10, "acm.test": 5}  # with the usual cut of each
 UNSUPERVISED = ("exemplar", "textrank", "tfidf")
@@ -54,7 +54,7 @@ def main() -> None:
     print_row("Tagger", "Hyphenated words whole", "Treebank's own tokens", header=True)
     for name in ("en_ewt-test", "craft-test"):
         corpora = (Corpus.of(read_treebank(name, whole)) for whole in (True, False))
-        print_row(name, *(f"{corpus.accuracy(bundled_tagger()):.2f}%" for corpus in corpora))
+        print_row(name, *(f"{corpus.accuracy(load_tagger(ENGLISH.tagger)):.2f}%" for corpus in corpora))
 
     sets = {name: LabelledSet.named(name) for name in SETS}
     print_row("Method", "Supervised", "Inspec F1@10", "SemEval F1@15", "DUC F1@10", "ACM F1@5", header=True)

@@ -30,12 +30,13 @@ from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, train_rank
 from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.store.output import Output
+from kpe_spark.tables.ngram_table import Counting
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.training.evaluation import tally
 from scripts.build.rankers import news_folds, phrases_sources, tags_sources, trained, untrained_phrases
 from scripts.measure.experiments import LabelledSet, Outcome
 from scripts.measure.quality import SETS, tools
-from scripts.shared_data import data_path, labelled, labelled_documents, labelled_path, print_row
+from scripts.shared_data import ENGLISH, data_path, labelled, labelled_documents, labelled_path, print_row
 
 CUTS = SETS | {"kpcrowd.train": 10, "krapivin.train": 5}
 NAMES = {"inspec": "Inspec", "semeval2010": "SemEval", "duc": "DUC", "acm": "ACM", "kpcrowd": "KPCrowd"}
@@ -76,7 +77,7 @@ def other_fields() -> None:
 
 def _scores_and_hits(ranker: Ranker, documents: LabelledSet) -> Array:
     rows = zip(documents.results(ranker, Statistics(), 60), documents.answers, strict=True)
-    return np.array([(one["score"], tally([one["phrase"]], gold)[0][0]) for row, gold in rows for one in row])
+    return np.array([(one["score"], tally([one["phrase"]], gold, ENGLISH)[0][0]) for row, gold in rows for one in row])
 
 
 def calibration() -> None:
@@ -156,7 +157,7 @@ def own_labels() -> None:
             plans = ((untrained(style), AFRESH), (bundled_ranker(style), ONWARD))
             models = [
                 bundled_ranker(style),
-                *(train_ranker([Source(some)], a, Statistics(), b).model for a, b in plans),
+                *(train_ranker([Source(some)], a, Statistics(), ENGLISH, b).model for a, b in plans),
             ]
             cells = (held_out.run(Ranker(model), Statistics(), 20).mean_f1(cut) for model in models)
             print_row(f"{NAMES[corpus(name)]} F1@{cut}", len(some), f"`{style}`", *cells)
@@ -165,8 +166,8 @@ def own_labels() -> None:
 def own_tables() -> None:
     def idf_of(path: Path, scratch: str) -> Statistics:
         output = Output.checked(Path(scratch, path.name), overwrite=False, inputs=[])
-        run_build_table(start_session("ranker"), Inputs.find([path]), output, 2, MAX_WORDS)
-        return Statistics.load([str(output.target)])
+        run_build_table(start_session("ranker"), Inputs.find([path]), output, Counting(ENGLISH, 2, MAX_WORDS))
+        return Statistics.load([str(output.target)], ENGLISH)
 
     rankers = {"duc.train": without("phrases", "duc"), "kpcrowd.train": Ranker(), "inspec.test": Ranker()}
     rankers |= {"semeval2010.test": Ranker(), "acm.test": Ranker("tags")}

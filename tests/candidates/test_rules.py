@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from kpe_spark import Extractor
 from kpe_spark.candidates import noun_phrases
 from kpe_spark.candidates.rules import RULES, select_candidates
-from kpe_spark.text.batch import analyse
+from kpe_spark.text.analysis import analyse
 from kpe_spark.text.keys import hash_texts
+from scripts.shared_data import ENGLISH
 from tests.support import any_text
 
 
 def counts(text, *rules):
-    batch = analyse([""], [text])
+    batch = analyse([""], [text], ENGLISH)
     candidates = select_candidates(batch, rules)
     return dict(zip(candidates.keys(batch, np.arange(len(candidates))), candidates.count.tolist(), strict=True))
 
@@ -73,7 +74,7 @@ def test_variants_are_one_result_with_all_their_spans():
 
 @given(any_text, st.sets(st.sampled_from(RULES)))
 def test_each_key_is_the_one_that_was_hashed(text, rules):
-    batch = analyse(["", ""], [text, "The goal of agents is the agent's goal-of-life. " + text])
+    batch = analyse(["", ""], [text, "The goal of agents is the agent's goal-of-life. " + text], ENGLISH)
     candidates = select_candidates(batch, tuple(sorted(rules)))
     assert hash_texts(candidates.keys(batch, np.arange(len(candidates)))).tolist() == candidates.key_hash.tolist()
 
@@ -81,7 +82,7 @@ def test_each_key_is_the_one_that_was_hashed(text, rules):
 @pytest.mark.parametrize("longest", [(3, 4), (10, 10)])
 @given(st.text("NNNAAOPX", max_size=25))
 def test_the_kernels_equal_regular_expressions(longest, letters):
-    batch = analyse([""], [" ".join("pump" for _ in letters)])
+    batch = analyse([""], [" ".join("pump" for _ in letters)], ENGLISH)
     classes = np.array(["NAOP.X".index(letter) for letter in letters], np.uint8)
     found = noun_phrases.find_occurrences(batch, classes, [noun_phrases.OF], *longest, halves_only=False)
 

@@ -9,7 +9,8 @@ from kpe_spark.collection.index.rows import RETIRED_SCHEMA, ROW_SCHEMA, current_
 from kpe_spark.store.index import LAYER_PARTS, Store
 from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import new_manifest
-from kpe_spark.text.batch import phrase_keys
+from kpe_spark.text.analysis import phrase_keys
+from scripts.shared_data import ENGLISH
 
 
 def ids_in(snapshot):
@@ -35,11 +36,13 @@ def publish(folder, documents, removed=(), columns=None):
             pq.write_table(pa.Table.from_pylist(*table), file.path, filesystem=file.filesystem)
         sizes = {part: (run.folder / part).parquet_bytes() for part in LAYER_PARTS}
         layers = [*(base.manifest["layers"] if base else []), {"name": run.name, "run": run.number, "bytes": sizes}]
-        manifest = new_manifest("index", {}, {"documents": len({*before, *documents} - {*removed})})
+        manifest = new_manifest(
+            "index", {}, {"documents": len({*before, *documents} - {*removed})}, tokeniser=ENGLISH.tokens.version
+        )
         run.publish(manifest | {"run": run.number, "layers": layers, "history": run.history(base)})
     return store.current()
 
 
 def _keyphrases(scores):
-    keyed = zip(scores.items(), phrase_keys(list(scores)), strict=True)
+    keyed = zip(scores.items(), phrase_keys(list(scores), ENGLISH), strict=True)
     return [{"phrase": phrase, "key": key, "score": score, "count": 1, "spans": []} for (phrase, score), key in keyed]

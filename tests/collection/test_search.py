@@ -5,6 +5,7 @@ import pytest
 from kpe_spark import SettingsError
 from kpe_spark.cli import main
 from kpe_spark.collection.search import search
+from scripts.shared_data import ENGLISH
 from tests.collection.indexes import publish
 from tests.support import STORED
 
@@ -26,7 +27,7 @@ def snapshot(tmp_path):
 
 @pytest.mark.parametrize("query", ["heat pump", "HEAT-PUMPS", '"heat pump\'s"', " heat\npumps? "])
 def test_variants_rank_before_longer_phrases(snapshot, query):
-    found = search(snapshot, query)
+    found = search(snapshot, query, ENGLISH)
     assert [(hit.id, hit.exact) for hit in found.documents] == [
         ("strong", True),
         ("turned", True),
@@ -36,16 +37,16 @@ def test_variants_rank_before_longer_phrases(snapshot, query):
 
 
 def test_related_phrases_are_those_particular_to_the_matches(snapshot):
-    found = search(snapshot, "heat pump", limit=3)
+    found = search(snapshot, "heat pump", ENGLISH, limit=3)
     assert (found.matches, len(found.documents)) == (4, 3)
     related = [(other.phrase, other.documents) for other in found.related]
     assert related == [("defrosting", 2), ("air-source heat pump", 1), ("cost", 2)]
 
 
 def test_a_query_is_only_text(snapshot):
-    assert [search(snapshot, query).matches for query in ("h.*", "%a", "zebra", "\udcff a")] == [0] * 4
+    assert [search(snapshot, query, ENGLISH).matches for query in ("h.*", "%a", "zebra", "\udcff a")] == [0] * 4
     with pytest.raises(SettingsError, match="has no word"):
-        search(snapshot, " ?- ")
+        search(snapshot, " ?- ", ENGLISH)
 
 
 def test_the_command_on_an_index_in_format_1(capsys):

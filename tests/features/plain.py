@@ -4,13 +4,16 @@ from collections import Counter
 from math import log, log1p, sqrt
 from statistics import mean
 
-from kpe_spark.features import syntax
 from kpe_spark.features.familiarity import ENDING, INSIDE, OPENING
+
+from kpe_spark.features import syntax
 from kpe_spark.tables.ngram_table import bundled_table
-from kpe_spark.text import tagger, words
+from kpe_spark.text import words
 from kpe_spark.text.keys import hash_texts
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.sentences import ALL_CAPS, PLAIN
+from kpe_spark.text.tags import JJ, PUNCT, TAGS
+from scripts.shared_data import ENGLISH
 from tests.support import candidate_keys
 
 
@@ -37,8 +40,8 @@ def first_features(context, keyphrase_counts, vectors, longest_known):
             "count_of_greatest": count / max(map(len, spans)),
             "count_of_greatest_phrase": phrase_counts[index] / (max(phrase_counts) + 1),
             "tfidf_of_greatest": tfidf[index] / max(tfidf),
-            "df": _log_count(bundled_table("idf").df, key),
-            "title_df": _log_count(bundled_table("titles").df, key),
+            "df": _log_count(bundled_table(ENGLISH.background.idf).df, key),
+            "title_df": _log_count(bundled_table(ENGLISH.background.titles).df, key),
             "keyphrase_count": _log_count(keyphrase_counts, key),
             "first_token": log1p(min(first, longest_known)),
             "first_position": first / size,
@@ -84,7 +87,11 @@ def _log_count(lookup, key):
 
 
 def _idf(key):
-    return max(log(bundled_table("idf").documents + 1) - _log_count(bundled_table("idf").df, key), 0.1)
+    return max(
+        log(bundled_table(ENGLISH.background.idf).documents + 1)
+        - _log_count(bundled_table(ENGLISH.background.idf).df, key),
+        0.1,
+    )
 
 
 def _measures(batch, keyphrase_counts, vectors, longest_known):
@@ -101,8 +108,8 @@ def _measures(batch, keyphrase_counts, vectors, longest_known):
             "word_keyphrase_count": _log_count(keyphrase_counts, INSIDE + key),
             "opens": _log_count(keyphrase_counts, OPENING + key),
             "ends": _log_count(keyphrase_counts, ENDING + key),
-            "word_df": _log_count(bundled_table("idf").df, key),
-            "word_title_df": _log_count(bundled_table("titles").df, key),
+            "word_df": _log_count(bundled_table(ENGLISH.background.idf).df, key),
+            "word_title_df": _log_count(bundled_table(ENGLISH.background.titles).df, key),
             "word_length": log1p(len(folded[at])),
             "word_has_vector": _log_count(vectors.rows, key) > 0,
             "capitalised": traits & words.CAPITALISED > 0 and batch.case[at] == PLAIN and not batch.sentence_start[at],
@@ -118,9 +125,9 @@ def _kinds(batch):
     def kind(tag, role, opening):
         if role == words.GENITIVE:
             return syntax._OF
-        if tag == tagger.PUNCT:
+        if tag == PUNCT:
             return next((mark for mark, chars in syntax._MARKS.items() if chr(opening) in chars), tag)
-        return syntax._STOP_MODIFIER if role != words.CONTENT and tag <= tagger.JJ else tag
+        return syntax._STOP_MODIFIER if role != words.CONTENT and tag <= JJ else tag
 
     return list(map(kind, batch.tag, batch.role, batch.opening))
 
@@ -133,7 +140,7 @@ def _patterns(batch, kinds, start, end):
 
 
 def _genre(batch):
-    size, tags = len(batch.word), Counter(tagger.TAGS[tag] for tag in batch.tag)
+    size, tags = len(batch.word), Counter(TAGS[tag] for tag in batch.tag)
     names = "name:NNP noun:NN plural:NNS adjective:JJ verb:VB pronoun:PRP number:CD punctuation:PUNCT"
     counts = {name: tags[tag] for name, tag in (pair.split(":") for pair in names.split())}
     counts |= {"content": sum(batch.role == words.CONTENT), "sentence": sum(batch.sentence_start)}

@@ -10,7 +10,8 @@ from kpe_spark.candidates.rules import RULES, select_candidates
 from kpe_spark.features.kim_kan import FEATURES, column_names, feature_matrix
 from kpe_spark.features.kim_kan.evidence import Evidence
 from kpe_spark.tables.statistics import Statistics
-from kpe_spark.text.batch import analyse
+from kpe_spark.text.analysis import analyse
+from scripts.shared_data import ENGLISH
 from tests.support import any_text, write_table
 
 TITLE = "Heat pumps"  # tokens 0 and 1
@@ -37,7 +38,7 @@ WEIGHTS = np.array([0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4])
 
 
 def features_of(text, names, statistics=None, title="", rules=(5,)):
-    batch = analyse([title], [text])
+    batch = analyse([title], [text], ENGLISH)
     candidates = select_candidates(batch, rules)
     matrix = feature_matrix(Evidence(batch, candidates, statistics or Statistics(), WEIGHTS), names)
     return dict(zip(candidates.keys(batch, np.arange(len(candidates))), matrix.T.tolist(), strict=True))
@@ -51,7 +52,8 @@ def statistics(tmp_path_factory):
             write_table(folder / "idf", {"heat pump": 9}, 98),
             write_table(folder / "titles", {"heat pump": 7}, 50, "titles"),
             write_table(folder / "counts", {"heat pump": 9}, 9998, "ngram-counts"),
-        ]
+        ],
+        ENGLISH,
     )
 
 
@@ -161,7 +163,7 @@ def test_every_feature_has_a_case():
 @given(any_text, any_text)
 def test_values_are_finite_and_blind_to_other_documents(text, other):
     def matrix(*texts):
-        batch = analyse([""] * len(texts), texts)
+        batch = analyse([""] * len(texts), texts, ENGLISH)
         candidates = select_candidates(batch, RULES[1:])
         found = feature_matrix(Evidence(batch, candidates, Statistics(), WEIGHTS), list(FEATURES))
         return found[:, candidates.document == len(texts) - 1]

@@ -14,8 +14,9 @@ from kpe_spark.features.second_pass.shortlist import Length, Shortlist
 from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.tables.word_vectors import bundled_vectors
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.words import CONTENT
+from scripts.shared_data import ENGLISH
 from tests.features.plain import occurrences
 from tests.support import ABSTRACTS, PAPER, any_text, candidate_keys, context_of
 
@@ -97,7 +98,7 @@ def test_rivals_and_votes_equal_a_plain_version(text):
 @pytest.mark.parametrize("title, text", [("", PAPER), (ABSTRACTS[0]["title"], ABSTRACTS[0]["text"])], ids=range(2))
 def test_meaning_and_placing_equal_a_plain_version(title, text):
     shortlist = shortlist_of(text, title=title)
-    batch, found, table = shortlist.context.batch, features(shortlist), bundled_table("idf")
+    batch, found, table = shortlist.context.batch, features(shortlist), bundled_table(ENGLISH.background.idf)
     keys, size = batch.words.key_hash[batch.word], len(batch.word)
     vectors = bundled_vectors().of_words(keys)[0] / 127  # by token, and then zeros
     weight = (log(table.documents + 1) - np.log1p(table.df[keys])) * (batch.role == CONTENT)

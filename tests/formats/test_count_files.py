@@ -2,6 +2,7 @@ import pytest
 
 from kpe_spark.formats.count_files import is_count, summed_counts
 from kpe_spark.formats.inputs import Inputs
+from scripts.shared_data import ENGLISH
 from tests.support import CORPUS
 
 
@@ -16,7 +17,7 @@ from tests.support import CORPUS
     ],
 )
 def test_each_layout(lines, expected):
-    assert all(map(is_count, lines)) and summed_counts(lines) == expected
+    assert all(map(is_count, lines)) and summed_counts(lines, ENGLISH) == expected
 
 
 @pytest.mark.parametrize("line", ["pump 40", "pump\t", "\t40", "pump\t-4", "pump\t4\t5", "pump\t" + "9" * 20])

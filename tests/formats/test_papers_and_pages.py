@@ -5,8 +5,9 @@ import pytest
 
 from kpe_spark import Extractor
 from kpe_spark.formats import pdf
-from kpe_spark.text.sections import Section, find_sections
-from scripts.shared_data import DATA
+from kpe_spark.text.section_kinds import Section
+from kpe_spark.text.sections import find_sections
+from scripts.shared_data import DATA, ENGLISH
 from tests.support import needs_corpora, read
 
 
@@ -17,7 +18,7 @@ def only(tmp_path, name, content):
 
 
 def sections(document):
-    marks = [*find_sections(document.text, True), (None, None)]
+    marks = [*find_sections(document.text, ENGLISH, True), (None, None)]
     pieces = ((section, document.text[start:end].strip()) for (start, section), (end, _) in pairwise(marks))
     return [
         (section, text) for section, text in pieces if text and section not in (Section.HEADING, Section.REFERENCES)

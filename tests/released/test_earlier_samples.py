@@ -12,10 +12,10 @@ from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import FORMAT_VERSIONS
 from kpe_spark.tables.ngram_table import load_table
 from kpe_spark.tables.statistics import Statistics
-from kpe_spark.text.batch import phrase_keys
+from kpe_spark.text.analysis import phrase_keys
 from kpe_spark.text.keys import hash_texts
 from kpe_spark.training.evaluation import evaluate_files
-from scripts.shared_data import as_table
+from scripts.shared_data import ENGLISH, as_table
 from tests.support import ABSTRACTS, CORPUS, STORED, read_rows
 
 V1 = STORED / "v1"  # made from examples/corpus/abstracts.jsonl
@@ -48,17 +48,17 @@ def test_a_ranker_still_finds_what_it_found():
 def test_a_kim_kan_model_with_ngram_counts():
     extractor = Extractor(top_k=2, tables=[V1 / "ngram-counts", V1 / "idf", V1 / "titles"], model=V1 / "kim-kan")
     found = extractor.extract(ABSTRACTS[0]["text"], ABSTRACTS[0]["title"])
-    assert {keyphrase.key for keyphrase in found} <= set(phrase_keys(ABSTRACTS[0]["keyphrases"]))
+    assert {keyphrase.key for keyphrase in found} <= set(phrase_keys(ABSTRACTS[0]["keyphrases"], ENGLISH))
     assert load_table(Location.of(V1 / "ngram-counts")).df[hash_texts(["heat pump"])].tolist() == [40]
 
 
 def test_a_hulth_model():
     found = Extractor(top_k=2, model=V1 / "hulth").extract(ABSTRACTS[0]["text"], ABSTRACTS[0]["title"])
-    assert {keyphrase.key for keyphrase in found} & set(phrase_keys(ABSTRACTS[0]["keyphrases"]))
+    assert {keyphrase.key for keyphrase in found} & set(phrase_keys(ABSTRACTS[0]["keyphrases"], ENGLISH))
 
 
 def test_wikipedia_tables():
-    folder = Statistics.load([V1 / "wikipedia"]).wikipedia
+    folder = Statistics.load([V1 / "wikipedia"], ENGLISH).wikipedia
     terms = hash_texts(["heat", "pump"])
     for measure in ("pmi_p", "pmi_c"):  # both are in one abstract of the ten
         assert folder.load(measure).measure(measure, terms, [0], [1]) == pytest.approx(math.log2(10))
@@ -66,5 +66,7 @@ def test_wikipedia_tables():
 
 
 def test_results():
-    result = evaluate_files(V1 / "keyphrases", Inputs.find([CORPUS / "abstracts.jsonl"], Columns(content="labelled")))
+    result = evaluate_files(
+        V1 / "keyphrases", Inputs.find([CORPUS / "abstracts.jsonl"], Columns(content="labelled")), ENGLISH
+    )
     assert result.without_prediction == 0 and result.scores["all"]["pooled"]["all"]["precision"] > 90

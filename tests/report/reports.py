@@ -7,7 +7,7 @@ from kpe_spark import Extractor
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import new_manifest, write_manifest
-from scripts.shared_data import as_table
+from scripts.shared_data import ENGLISH, as_table
 
 
 def write_run(folder, rows, rejects=()):
@@ -17,7 +17,10 @@ def write_run(folder, rows, rejects=()):
         pq.write_table(pa.Table.from_pylist(rejects), folder / "_rejects" / "part-0.parquet")
     counts = {"read": len(rows) + len(rejects), "written": len(rows), "rejected": len(rejects)}
     counts["warned"] = sum(bool(row["warnings"]) for row in rows)
-    write_manifest(Location.of(folder), new_manifest("keyphrases", {"method": "ranker", "top_k": 10}, counts))
+    write_manifest(
+        Location.of(folder),
+        new_manifest("keyphrases", {"method": "ranker", "top_k": 10}, counts, tokeniser=ENGLISH.tokens.version),
+    )
     return folder
 
 

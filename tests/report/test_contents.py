@@ -9,6 +9,7 @@ from kpe_spark.report.contents import gather
 from kpe_spark.report.sample import CHANGED, NO_TEXT
 from kpe_spark.report.source import Source
 from kpe_spark.training.evaluation import evaluate_files
+from scripts.shared_data import ENGLISH
 from tests.report.reports import extracted, made_up, write_run
 from tests.support import ABSTRACTS, CORPUS, STORED, kpe, write_jsonl
 
@@ -51,7 +52,7 @@ def test_the_curve_has_the_figures_of_evaluate(tmp_path):
     )
     run = write_run(tmp_path / "run", extracted(ABSTRACTS[1:], top_k=15))
     scores = contents_of(run, labelled=labelled).scores
-    expected = evaluate_files(run, Inputs.find([labelled], Columns(content="labelled"))).scores
+    expected = evaluate_files(run, Inputs.find([labelled], Columns(content="labelled")), ENGLISH).scores
     for name, curve in (("all", scores.curve), ("present", scores.present_curve)):
         for k in (5, 10, 15):
             assert curve[k - 1] == pytest.approx((k, *expected[name]["by_document"][str(k)].values()))

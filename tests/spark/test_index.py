@@ -27,9 +27,9 @@ from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.store.index import COUNTS, Overtaken, Store
 from kpe_spark.store.locations import Location
 from kpe_spark.store.output import Output
-from kpe_spark.tables.ngram_table import load_table
-from kpe_spark.text.batch import analyse
-from scripts.shared_data import as_table
+from kpe_spark.tables.ngram_table import Counting, load_table
+from kpe_spark.text.analysis import analyse
+from scripts.shared_data import ENGLISH, as_table
 from tests.support import ABSTRACTS, STORED, read_jsonl, read_rejects, read_rows, write_jsonl
 
 FIRST, LATER = ABSTRACTS[:7], ABSTRACTS[7:]
@@ -61,7 +61,7 @@ class Nightly:
     def assert_holds(self, documents, max_words=5):
         """Their texts, and exactly their counts, unpruned and pruned."""
         assert {id: row["text"] for id, row in self.rows().items()} == {row["id"]: row["text"] for row in documents}
-        batch = analyse([row["title"] for row in documents], [row["text"] for row in documents])
+        batch = analyse([row["title"] for row in documents], [row["text"] for row in documents], ENGLISH)
         rebuilt, current = count_ngrams(batch, max_words).to_pylist(), self.store.current()
         layers = [row for folder in current.folders(COUNTS) for row in pq.read_table(folder.path).to_pylist()]
         for column in ("df", "tf"):
@@ -143,7 +143,9 @@ def test_a_week_of_runs(spark, nightly, tmp_path, monkeypatch):
     assert (nightly.summary["status"], nightly.summary["run"]) == ("unchanged", 4)
 
     source = write_jsonl(tmp_path / "all.jsonl", now)
-    run_build_table(spark, Inputs.find([source]), Output.checked(tmp_path / "idf", False, [source]), 2, 5)
+    run_build_table(
+        spark, Inputs.find([source]), Output.checked(tmp_path / "idf", False, [source]), Counting(ENGLISH, 2, 5)
+    )
     assert (
         load_table(Location.of(tmp_path / "idf")).fingerprint == load_table(nightly.store.current().table).fingerprint
     )

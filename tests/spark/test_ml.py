@@ -13,8 +13,8 @@ from kpe_spark.ml import KeyphraseEstimator, KeyphraseExtractor
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.store.locations import Location
 from kpe_spark.store.output import Output
-from kpe_spark.tables.ngram_table import load_table
-from scripts.shared_data import as_table
+from kpe_spark.tables.ngram_table import Counting, load_table
+from scripts.shared_data import ENGLISH, as_table
 from tests.support import ABSTRACTS, CORPUS, STORED
 
 
@@ -95,7 +95,9 @@ def test_faults_are_named_before_any_job(frame, params, error, message):
 
 def test_a_fitted_pipeline_equals_build_idf_and_survives_saving(spark, frame, tmp_path):
     source = CORPUS / "abstracts.jsonl"
-    run_build_table(spark, Inputs.find([source]), Output.checked(tmp_path / "idf", False, [source]), 2, 3)
+    run_build_table(
+        spark, Inputs.find([source]), Output.checked(tmp_path / "idf", False, [source]), Counting(ENGLISH, 2, 3)
+    )
     stages = [Tokenizer(inputCol="text", outputCol="words"), KeyphraseEstimator(titleCol="title", method="tfidf")]
     stages[1].setMaxWords(3)
     Pipeline(stages=stages).save(str(tmp_path / "unfitted"))

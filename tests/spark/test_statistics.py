@@ -7,8 +7,9 @@ from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.store.output import Output
+from kpe_spark.tables.ngram_table import Counting
 from kpe_spark.tables.statistics import Statistics
-from scripts.shared_data import DATA
+from scripts.shared_data import DATA, ENGLISH
 from tests.support import needs_corpora, read_rejects, write_jsonl
 
 
@@ -26,7 +27,9 @@ def test_idf_counts_worked_out_on_paper(spark, tmp_path, partitions):
         {"id": "e"},
     ]
     inputs = Inputs.find([write_jsonl(tmp_path / "in.jsonl", documents)])
-    manifest = run_build_table(spark, inputs, Output.checked(tmp_path / "idf", False, []), 2, 5, partitions)
+    manifest = run_build_table(
+        spark, inputs, Output.checked(tmp_path / "idf", False, []), Counting(ENGLISH, 2, 5), partitions
+    )
     assert table_rows(tmp_path / "idf") == {
         "heat": (1, 2, 3),
         "pump": (1, 2, 4),
@@ -38,13 +41,13 @@ def test_idf_counts_worked_out_on_paper(spark, tmp_path, partitions):
     # The postings include "loud" and "low", which are pruned.
     assert manifest["counts"] == {"read": 5, "written": 4, "rejected": 1, "ngrams": 6, "postings": 10}
     assert [row["id"] for row in read_rejects(tmp_path / "idf")] == ["e"]
-    assert Statistics.load([tmp_path / "idf"]).table("idf").documents == 4
+    assert Statistics.load([tmp_path / "idf"], ENGLISH).table("idf", ENGLISH).documents == 4
 
 
 def test_titles_from_lines(spark, tmp_path):
     (tmp_path / "titles.txt").write_text("Tidal Power Plants\nTidal power\n")
     inputs = Inputs.find([tmp_path / "titles.txt"], Columns(content="titles"))
-    manifest = run_build_table(spark, inputs, Output.checked(tmp_path / "titles", False, []), 1, 2)
+    manifest = run_build_table(spark, inputs, Output.checked(tmp_path / "titles", False, []), Counting(ENGLISH, 1, 2))
     assert manifest["kind"] == "titles"
     assert table_rows(tmp_path / "titles") == {
         "tidal": (1, 2, 2),
@@ -57,8 +60,8 @@ def test_titles_from_lines(spark, tmp_path):
 
 def test_a_table_with_every_ngram_pruned_loads(spark, tmp_path):
     inputs = Inputs.find([write_jsonl(tmp_path / "in.jsonl", [{"id": "a", "text": "Saffron"}])])
-    run_build_table(spark, inputs, Output.checked(tmp_path / "idf", False, []), 2, 5)
-    assert len(Statistics.load([tmp_path / "idf"]).table("idf").df) == 0
+    run_build_table(spark, inputs, Output.checked(tmp_path / "idf", False, []), Counting(ENGLISH, 2, 5))
+    assert len(Statistics.load([tmp_path / "idf"], ENGLISH).table("idf", ENGLISH).df) == 0
 
 
 def test_a_web_1t_folder(spark, tmp_path):
@@ -77,7 +80,7 @@ def test_a_web_1t_folder(spark, tmp_path):
         path.write_bytes(gzip.compress(content.encode()) if name.endswith(".gz") else content.encode())
     inputs = Inputs.of_counts([tmp_path / "web"])
     assert inputs.are_counts()
-    manifest = run_build_table(spark, inputs, Output.checked(tmp_path / "counts", False, []), 2, 5)
+    manifest = run_build_table(spark, inputs, Output.checked(tmp_path / "counts", False, []), Counting(ENGLISH, 2, 5))
     assert table_rows(tmp_path / "counts") == {
         "pump": (1, 100, 100),
         "heat": (1, 500, 500),
@@ -87,7 +90,7 @@ def test_a_web_1t_folder(spark, tmp_path):
     }
     assert [manifest["counts"][name] for name in ("read", "written", "rejected")] == [14, 13, 1]
     assert read_rejects(tmp_path / "counts")[0]["source"].endswith("2gm-0000.gz, line 4")
-    assert Statistics.load([tmp_path / "counts"]).table("ngram-counts").documents == 500
+    assert Statistics.load([tmp_path / "counts"], ENGLISH).table("ngram-counts", ENGLISH).documents == 500
 
 
 @needs_corpora
@@ -95,6 +98,8 @@ def test_real_google_books_counts(spark, tmp_path):
     path = DATA / "ngrams" / "google-books-1gram-q.tsv"
     rows = [line.split("\t") for line in path.read_text().splitlines()]
     rows = [row for row in rows if row[0].lower() in ("quantity", "quantities")]
-    manifest = run_build_table(spark, Inputs.of_counts([path]), Output.checked(tmp_path / "counts", False, []), 2, 5)
+    manifest = run_build_table(
+        spark, Inputs.of_counts([path]), Output.checked(tmp_path / "counts", False, []), Counting(ENGLISH, 2, 5)
+    )
     assert manifest["counts"]["rejected"] == 0
     assert table_rows(tmp_path / "counts")["quantiti"] == (1, *(sum(int(row[at]) for row in rows) for at in (3, 2)))

@@ -21,7 +21,7 @@ from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import MEASURES, Pruning
 from kpe_spark.text.keys import hash_texts
-from scripts.shared_data import DATA, as_table
+from scripts.shared_data import DATA, ENGLISH, as_table
 from tests.support import ABSTRACTS, needs_corpora, read_rejects, read_rows, write_jsonl
 
 # Each is its own stem. "iron" is in every page, and the last two never share one.
@@ -68,7 +68,7 @@ def brute_force(a, b):
 
 def build(spark, source, folder, pruning=NO_PRUNING, partitions=None):
     inputs = Inputs.of_articles([source], Columns())
-    return run_build_wikipedia(spark, inputs, Output.checked(folder, False, []), pruning, partitions)
+    return run_build_wikipedia(spark, inputs, Output.checked(folder, False, []), ENGLISH, pruning, partitions)
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,7 @@ def tables(spark, tmp_path_factory):
 @pytest.mark.parametrize("measure", MEASURES)
 def test_every_pair_equals_brute_force(tables, measure):
     assert brute_force("zinc", "gold")["shared_pages"] == 0
-    wikipedia = Statistics.load([tables]).wikipedia.load(measure)
+    wikipedia = Statistics.load([tables], ENGLISH).wikipedia.load(measure)
     found = wikipedia.measure(measure, hash_texts(WORDS), *np.triu_indices(len(WORDS), 1))
     assert found.tolist() == pytest.approx([brute_force(*pair)[measure] for pair in combinations(WORDS, 2)], abs=1e-9)
 
@@ -123,7 +123,7 @@ def test_a_dump_gives_the_tables_of_its_articles(spark, tables, tmp_path):
     manifest = build(spark, tmp_path / "dump.xml.bz2", tmp_path / "out", partitions=1)
     assert [manifest["counts"][name] for name in ("read", "written", "rejected", "left_out")] == [41, 40, 1, 2]
     assert read_rejects(tmp_path / "out")[0]["source"].endswith("dump.xml.bz2, page X")
-    assert manifest["fingerprints"]["content"] == Statistics.load([tables]).wikipedia.fingerprint
+    assert manifest["fingerprints"]["content"] == Statistics.load([tables], ENGLISH).wikipedia.fingerprint
 
 
 def multistream():
@@ -167,7 +167,7 @@ def test_pruning_and_repeated_titles(spark, tmp_path):
     assert (counts["left_out"], counts["occurrences"]) == (1, sum(TF, Counter()).total() + 3)
     terms = {row["term"]: row for row in pq.read_table(tmp_path / "out" / "terms").to_pylist()}
     assert set(terms) == set(WORDS) and (terms["iron"]["pages"], len(terms["iron"]["concepts"])) == (40, 12)
-    wikipedia = Statistics.load([tmp_path / "out"]).wikipedia.load("pmi_p")
+    wikipedia = Statistics.load([tmp_path / "out"], ENGLISH).wikipedia.load("pmi_p")
     shared, _ = wikipedia.overlaps(*wikipedia.terms.find(hash_texts(["iron", "zinc"]))[:, None])
     assert 8 < shared[0] <= 20
 
@@ -194,7 +194,9 @@ def test_tables_with_a_part_missing_are_refused(tables, tmp_path):
 @needs_corpora
 def test_real_dumps_and_both_wikiextractor_formats(spark, tmp_path):
     inputs = Inputs.of_articles([DATA / "wikipedia" / name for name in ("dumps", "wikiextractor")], Columns())
-    counts = run_build_wikipedia(spark, inputs, Output.checked(tmp_path / "out", False, []), Pruning())["counts"]
+    counts = run_build_wikipedia(spark, inputs, Output.checked(tmp_path / "out", False, []), ENGLISH, Pruning())[
+        "counts"
+    ]
     assert (counts["written"] + counts["left_out"], counts["rejected"]) == (206 + 5 + 37 + 35, 0)
     pages = {row["term"]: row["pages"] for row in pq.read_table(tmp_path / "out" / "terms").to_pylist()}
     assert pages["anarch"] >= 3 and all(pages.get(word, 0) < 3 for word in ("px", "accessd", "colspan", "infobox"))

@@ -6,6 +6,7 @@ from kpe_spark import Extractor, InputError, SettingsError
 from kpe_spark.tables.ngram_table import bundled_table
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.keys import hash_texts
+from scripts.shared_data import ENGLISH
 from tests.support import write_table
 
 KEYS = hash_texts(["network", "zorblat"])
@@ -22,12 +23,12 @@ def edit_manifest(folder, **changes):
 
 
 def test_a_table_moves_the_bundled_counts_by_its_evidence(tmp_path):
-    network = Statistics().scaled_df("idf", KEYS)[0]
-    hundredth = bundled_table("idf").postings // 100
+    network = Statistics().scaled_df("idf", ENGLISH, KEYS)[0]
+    hundredth = bundled_table(ENGLISH.background.idf).postings // 100
 
     def scaled(name, count, **query):
         folder = write_table(tmp_path / name, {"network": count}, documents=10_000, postings=hundredth)
-        return Statistics.load([folder]).scaled_df("idf", KEYS, **query)
+        return Statistics.load([folder], ENGLISH).scaled_df("idf", ENGLISH, KEYS, **query)
 
     assert scaled("as-expected", round(network / 100) + 1) == pytest.approx([network, 0], rel=0.01)
     assert 1.5 * network < scaled("commoner", round(network))[0] < 2.5 * network
@@ -38,8 +39,10 @@ def test_a_table_moves_the_bundled_counts_by_its_evidence(tmp_path):
 def test_large_tables_with_the_same_rates_give_the_same_values(tmp_path):
     def scaled(times):
         df = {"network": 1000 * times}
-        folder = write_table(tmp_path / str(times), df, 10**5 * times, postings=bundled_table("idf").postings * times)
-        return Statistics.load([folder]).scaled_df("idf", KEYS)
+        folder = write_table(
+            tmp_path / str(times), df, 10**5 * times, postings=bundled_table(ENGLISH.background.idf).postings * times
+        )
+        return Statistics.load([folder], ENGLISH).scaled_df("idf", ENGLISH, KEYS)
 
     assert scaled(10)[0] == pytest.approx(scaled(1000)[0], rel=0.001)
 
@@ -47,7 +50,7 @@ def test_large_tables_with_the_same_rates_give_the_same_values(tmp_path):
 def test_an_older_tokeniser_loads_with_a_warning(table):
     edit_manifest(table, fingerprints={"tokeniser": "english-0"})
     with pytest.warns(UserWarning, match="english-0"):
-        assert Statistics.load([table]).table("idf").df[KEYS].tolist() == [3, 90]
+        assert Statistics.load([table], ENGLISH).table("idf", ENGLISH).df[KEYS].tolist() == [3, 90]
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,14 @@ import pytest
 from hypothesis import example, given
 
 from kpe_spark import Extractor
-from kpe_spark.text.batch import analyse
+from kpe_spark.text.analysis import analyse
 from kpe_spark.text.words import NUMBER
+from scripts.shared_data import ENGLISH
 from tests.support import any_text
 
 
 def usable(text):
-    batch = analyse([""], [text])
+    batch = analyse([""], [text], ENGLISH)
     return " ".join(batch.tokens.take(batch.role <= NUMBER).to_list())
 
 
@@ -39,8 +40,8 @@ def test_only_the_subject_is_left(text, left):
 @example("See Fig.", "(3 bogs")
 @example("costs $5", "or 6$ more")
 def test_a_neighbour_changes_nothing(first, second):
-    together = analyse(["", ""], [first, second]).role.tolist()
-    assert together == [role for text in (first, second) for role in analyse([""], [text]).role.tolist()]
+    together = analyse(["", ""], [first, second], ENGLISH).role.tolist()
+    assert together == [role for text in (first, second) for role in analyse([""], [text], ENGLISH).role.tolist()]
 
 
 def phrases(text):

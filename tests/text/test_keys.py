@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.stem import PorterStemmer
 
-from kpe_spark.text.batch import phrase_keys
-from kpe_spark.text.english import plurals
+from kpe_spark.languages.english import plurals
+from kpe_spark.text.analysis import phrase_keys
 from kpe_spark.text.keys import as_shown, hash_texts, keys_of_words
 from kpe_spark.text.strings import Strings
-from scripts.shared_data import labelled
+from scripts.shared_data import ENGLISH, labelled
 from tests.support import needs_corpora
 
 ENDINGS = """s es ies sses ed eed ied ing y ly ational tional enci anci izer bli alli entli eli ousli ization ation ator
@@ -18,8 +18,8 @@ able ible ant ement ment ent sion tion ou ism ate iti ous ive ize e ll at bl iz"
 
 
 def assert_stems_are_nltks(words):
-    singulars = keys_of_words(Strings.of(words), stemmed=True).to_list()
-    assert keys_of_words(Strings.of(words)).to_list() == list(map(PorterStemmer().stem, singulars))
+    singulars = keys_of_words(Strings.of(words), ENGLISH, stemmed=True).to_list()
+    assert keys_of_words(Strings.of(words), ENGLISH).to_list() == list(map(PorterStemmer().stem, singulars))
 
 
 @given(
@@ -58,11 +58,11 @@ def test_stems_equal_nltks_on_real_words():
     ],
 )
 def test_variants_share_a_key(key, variants):
-    assert phrase_keys(variants) == [key] * len(variants)
+    assert phrase_keys(variants, ENGLISH) == [key] * len(variants)
 
 
 def test_stems_are_not_stemmed_again():
-    assert phrase_keys(["databas", "multi-databas"], stemmed=True) == ["databas", "multi databas"]
+    assert phrase_keys(["databas", "multi-databas"], ENGLISH, stemmed=True) == ["databas", "multi databas"]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_stems_are_not_stemmed_again():
     ],
 )
 def test_shown_form(raw, shown):
-    assert as_shown(raw) == shown
+    assert as_shown(raw, ENGLISH) == shown
 
 
 def plain_hash(key):
@@ -99,5 +99,5 @@ def test_each_irregular_plural_gives_its_singular():
     whole, endings = ([rule.split(">") for rule in rules.split()] for rules in (plurals._WHOLE_WORDS, plurals._ENDINGS))
     pairs = whole + endings + [["zq" + plural, "zq" + singular] for plural, singular in endings]
     pairs += [["zq" + plural] * 2 for plural, _ in whole]
-    assert phrase_keys([plural for plural, _ in pairs], stemmed=True) == [singular for _, singular in pairs]
+    assert phrase_keys([plural for plural, _ in pairs], ENGLISH, stemmed=True) == [singular for _, singular in pairs]
     assert max(len(singular) - len(plural) for plural, singular in pairs) == plurals.MOST_LETTERS_ADDED

@@ -4,14 +4,15 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 
-from kpe_spark.text.sections import Section, find_sections
-from scripts.shared_data import labelled
+from kpe_spark.text.section_kinds import Section
+from kpe_spark.text.sections import find_sections
+from scripts.shared_data import ENGLISH, labelled
 from tests.support import PAPER, any_text, needs_corpora
 
 
 def sections(text, has_title=False):
     found = defaultdict(list)
-    for (start, section), (end, _) in pairwise([*find_sections(text, has_title), (len(text), None)]):
+    for (start, section), (end, _) in pairwise([*find_sections(text, ENGLISH, has_title), (len(text), None)]):
         if stretch := " ".join(text[start:end].split()):
             found[section].append(stretch)
     return found
@@ -61,7 +62,7 @@ def test_a_given_title_leaves_the_first_line_alone():
 
 @given(any_text)
 def test_stretches_start_at_zero_and_are_in_order(text):
-    starts = [start for start, _ in find_sections(text)]
+    starts = [start for start, _ in find_sections(text, ENGLISH)]
     assert starts[0] == 0 and starts == sorted(set(starts)) and starts[-1] <= len(text)
 
 

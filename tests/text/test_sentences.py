@@ -3,8 +3,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from kpe_spark.text.batch import analyse
+from kpe_spark.text.analysis import analyse
 from kpe_spark.text.sentences import ALL_CAPS, PLAIN, TITLE_CASE
+from scripts.shared_data import ENGLISH
 
 
 @pytest.mark.parametrize(
@@ -23,13 +24,13 @@ from kpe_spark.text.sentences import ALL_CAPS, PLAIN, TITLE_CASE
 )
 def test_sentences(marked):
     text = marked.replace("|", "")
-    batch = analyse([""], [text])
+    batch = analyse([""], [text], ENGLISH)
     starts = batch.tokens.start[batch.sentence_start] - batch.fields.start[1]
     assert [text[start:end] for start, end in pairwise([*starts, len(text)])] == marked.split("|")
 
 
 def test_no_sentence_runs_from_one_field_into_the_next():
-    batch = analyse(["heat", "water"], ["pump", "mill"])
+    batch = analyse(["heat", "water"], ["pump", "mill"], ENGLISH)
     assert batch.sentence_start.all()
 
 
@@ -38,8 +39,8 @@ def test_no_sentence_runs_from_one_field_into_the_next():
     [("THE GATE IS SHUT", ALL_CAPS), ("Heat Pumps for Cold Climates", TITLE_CASE), ("The LED is bright", PLAIN)],
 )
 def test_letter_case(text, case):
-    assert np.unique(analyse([""], [text]).case).tolist() == [case]
+    assert np.unique(analyse([""], [text], ENGLISH).case).tolist() == [case]
 
 
 def test_a_title_goes_on_over_a_line_break_but_not_over_a_control_character():
-    assert analyse(["Tidal\nPower\0Plants"], [""]).sentence_start.tolist() == [True, False, True]
+    assert analyse(["Tidal\nPower\0Plants"], [""], ENGLISH).sentence_start.tolist() == [True, False, True]

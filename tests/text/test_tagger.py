@@ -4,23 +4,25 @@ import numpy as np
 import pytest
 
 from kpe_spark.text import tagger
-from kpe_spark.text.batch import analyse
+from kpe_spark.text.analysis import analyse
+from kpe_spark.text.tags import TAGS
 from scripts.build.tagger_features import FEATURE_COUNT, feature_rows
 from scripts.build.treebanks import Corpus, read_treebank
+from scripts.shared_data import ENGLISH
 from tests.support import PAPER, needs_corpora
 
 READ_AS_A_PLURAL = pytest.mark.xfail(strict=True, reason="a weakness that the model card lists")
 
 
 def test_tags_a_sentence():
-    batch = analyse([""], ["The new engine's valves were replaced by two skilled workers in Paris."])
+    batch = analyse([""], ["The new engine's valves were replaced by two skilled workers in Paris."], ENGLISH)
     expected = "DT JJ NN POS NNS VB VBN IN CD JJ NNS IN NNP PUNCT"
-    assert [tagger.TAGS[tag] for tag in batch.tag] == expected.split()
+    assert [TAGS[tag] for tag in batch.tag] == expected.split()
 
 
 def test_a_word_is_tagged_by_its_context():
-    batch = analyse(["", ""], ["They will control the flow.", "The control will flow."])
-    assert [tagger.TAGS[batch.tag[at]] for at in (2, 4, 7, 9)] == ["VB", "NN", "NN", "VB"]
+    batch = analyse(["", ""], ["They will control the flow.", "The control will flow."], ENGLISH)
+    assert [TAGS[batch.tag[at]] for at in (2, 4, 7, 9)] == ["VB", "NN", "NN", "VB"]
 
 
 @pytest.mark.parametrize(
@@ -36,12 +38,12 @@ def test_a_word_is_tagged_by_its_context():
     ],
 )
 def test_nouns_and_verbs_that_treebanks_hardly_have(text, word, expected):
-    assert tagger.TAGS[analyse([""], [text]).tag[word]] == expected
+    assert TAGS[analyse([""], [text], ENGLISH).tag[word]] == expected
 
 
 @pytest.mark.filterwarnings("ignore:overflow")
 def test_the_kernel_equals_plain_greedy_tagging():
-    batch, model = analyse([""], [PAPER]), tagger.bundled_tagger()
+    batch, model = analyse([""], [PAPER], ENGLISH), tagger.load_tagger(ENGLISH.tagger)
     offsets = np.append(np.flatnonzero(batch.sentence_start), len(batch.word))
     attributes = tagger.word_attributes(batch.words, model.word_classes)
     tags, rows = np.zeros(len(batch.word), np.uint8), np.zeros(FEATURE_COUNT, np.uint32)
@@ -55,4 +57,4 @@ def test_the_kernel_equals_plain_greedy_tagging():
 @needs_corpora
 @pytest.mark.parametrize("treebank, least", [("en_ewt-test", 94), ("craft-test", 97)])
 def test_accuracy(treebank, least):
-    assert Corpus.of(read_treebank(treebank)).accuracy(tagger.bundled_tagger()) >= least
+    assert Corpus.of(read_treebank(treebank)).accuracy(tagger.load_tagger(ENGLISH.tagger)) >= least

@@ -1,15 +1,21 @@
+import re
+
+import numba
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from kpe_spark.text.characters import SPACE, classify
+from kpe_spark.text.clitics import LONGEST_CLITIC, clitic_at, clitic_table
 from kpe_spark.text.strings import Strings
 from kpe_spark.text.tokens import tokenise
+from scripts.shared_data import ENGLISH
 from tests.support import any_text
 
 
 def spans(text):
     chars = Strings.of([text]).chars
-    found = tokenise(chars, classify(chars))
+    found = tokenise(chars, classify(chars), ENGLISH.tokens)
     return list(zip(found.start.tolist(), found.end.tolist(), strict=True))
 
 
@@ -79,3 +85,14 @@ def test_tokens_are_ordered_and_cover_all_but_space(text):
 @given(any_text, any_text)
 def test_neighbouring_fields_do_not_change_the_tokens(first, second):
     assert tokens(f"{first}\0{second}") == tokens(first) + tokens(second)
+
+
+kernel_clitic_at = numba.njit(clitic_at)
+
+
+@given(st.lists(st.sampled_from([*"'’ .nNtTsSrReElLx1", "n't", "'ll", "'re"]), max_size=12).map("".join))
+def test_the_kernel_finds_the_clitics_that_a_pattern_does(text):
+    chars, table = Strings.of([text + " " * LONGEST_CLITIC]).chars, clitic_table(ENGLISH.tokens.clitics)
+    pattern = re.compile(r"(?i)(?:['’](?:s|d|m|re|ve|ll)|(?<=\wn)['’]t)(?!\w)")
+    for at in (at for at, char in enumerate(text) if char in "'’"):
+        assert (kernel_clitic_at(chars, classify(chars), at, table) >= 0) == bool(pattern.match(text, at))

@@ -9,7 +9,7 @@ from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.text.documents import Document
 from kpe_spark.training.evaluation import evaluate, evaluate_files
-from scripts.shared_data import DATA, as_table, labelled, labelled_path
+from scripts.shared_data import DATA, ENGLISH, as_table, labelled, labelled_path
 from tests.support import needs_corpora, write_jsonl
 
 GOLD = [
@@ -32,14 +32,14 @@ PREDICTIONS = {"a": ["Heat Pumps", "heat pump", "need", "taps", "valve"], "b": [
     ],
 )
 def test_values_worked_out_on_paper(gold, average, cut, expected):
-    result = evaluate(PREDICTIONS, GOLD)
+    result = evaluate(PREDICTIONS, GOLD, ENGLISH)
     assert list(result.scores[gold][average][cut].values()) == pytest.approx([100 * value for value in expected])
     assert (result.documents, result.without_prediction, result.without_gold) == (3, 1, 1)
 
 
 def test_ids_that_never_match_are_an_error():
     with pytest.raises(InputError, match="No id is in both"):
-        evaluate({"z": ["zinc"]}, GOLD)
+        evaluate({"z": ["zinc"]}, GOLD, ENGLISH)
 
 
 @needs_corpora
@@ -52,11 +52,11 @@ def test_agrees_with_the_reference_scorer(tmp_path, name):
     predictions = write_jsonl(tmp_path / "predictions.jsonl", rows)
     reference = json.loads(subprocess.check_output([sys.executable, scorer, labelled_path(name), predictions]))
 
-    ours = evaluate_files(predictions, Inputs.find([labelled_path(name)], Columns(content="labelled")))
+    ours = evaluate_files(predictions, Inputs.find([labelled_path(name)], Columns(content="labelled")), ENGLISH)
     figures = [*(ours.f1(cut) for cut in (5, 10, 15, "all")), *ours.scores["present"]["pooled"]["all"].values()]
     assert [round(figure, 1) for figure in figures] == list(reference.values())
 
 
 def test_of_gold_documents_with_one_id_the_first_stands():
     with pytest.warns(match="repeat an earlier id are left out: 1"):
-        assert evaluate(PREDICTIONS, [*GOLD, GOLD[2]._replace(id="a")]) == evaluate(PREDICTIONS, GOLD)
+        assert evaluate(PREDICTIONS, [*GOLD, GOLD[2]._replace(id="a")], ENGLISH) == evaluate(PREDICTIONS, GOLD, ENGLISH)

@@ -9,14 +9,14 @@ from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.vocabulary.table import Vocabulary
 from kpe_spark.vocabulary.term import Term
-from scripts.shared_data import as_table
+from scripts.shared_data import ENGLISH, as_table
 from tests.support import ABSTRACTS, any_text
 
 
 def found(text, *terms, **settings):
     """For each term's id, its mentions as written."""
     terms = [Term(term, term) if isinstance(term, str) else term for term in terms]
-    pipeline = replace(Pipeline.load(None, 100, **settings), vocabulary=Vocabulary.of(terms, "It"))
+    pipeline = replace(Pipeline.load(None, 100, **settings), vocabulary=Vocabulary.of(terms, ENGLISH, "It"))
     return {
         each.term_id: [text[start:end] for _, start, end in each.spans] for each in pipeline.run([""], [text])[0][0]
     }

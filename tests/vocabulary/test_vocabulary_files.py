@@ -9,6 +9,7 @@ from kpe_spark.vocabulary import table
 from kpe_spark.vocabulary.files import read_terms
 from kpe_spark.vocabulary.table import Vocabulary
 from kpe_spark.vocabulary.term import Term
+from scripts.shared_data import ENGLISH
 
 ONE, TWO = "http://example.org/1", "http://example.org/2"
 TERMS = [Term(ONE, "Heat pumps", ("ASHP", "air-source unit")), Term(TWO, "Café")]
@@ -35,7 +36,9 @@ JSON_LD = {
 def terms_of(folder, name, content, encoding="utf-8"):
     content = content.encode(encoding)
     (folder / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
-    return sorted(term._replace(others=tuple(sorted(term.others))) for term in read_terms(folder / name, encoding))
+    return sorted(
+        term._replace(others=tuple(sorted(term.others))) for term in read_terms(folder / name, "en", encoding)
+    )
 
 
 @pytest.mark.parametrize(
@@ -96,7 +99,7 @@ def test_commas_between_labels_get_a_warning_and_commas_in_labels_stay(tmp_path)
 def test_faults_are_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
-        Vocabulary.load(tmp_path / name)
+        Vocabulary.load(tmp_path / name, ENGLISH)
 
 
 def test_wrong_arguments(monkeypatch):
@@ -106,12 +109,12 @@ def test_wrong_arguments(monkeypatch):
         Extractor(vocabulary=[1])
     monkeypatch.setattr(table, "MOST_LABELS", 2)
     with pytest.raises(InputError, match="limit of 2 labels"):
-        Vocabulary.of(TERMS, "It")
+        Vocabulary.of(TERMS, ENGLISH, "It")
 
 
 def test_the_order_of_terms_changes_no_fingerprint_and_a_label_does():
     changed = [TERMS[0]._replace(others=("ASHP",)), TERMS[1]]
-    usual, turned, other = (Vocabulary.of(terms, "It").fingerprint for terms in (TERMS, TERMS[::-1], changed))
+    usual, turned, other = (Vocabulary.of(terms, ENGLISH, "It").fingerprint for terms in (TERMS, TERMS[::-1], changed))
     assert usual == turned != other
 
 
@@ -124,13 +127,13 @@ def test_skos_from_a_stream_that_cannot_seek(tmp_path):
     many = "".join(f'<http://example.org/x{number}> skos:prefLabel "{"é語" * 99}" .' for number in range(200))
     with pa.output_stream(tmp_path / "terms.ttl.zst") as file:
         file.write(f"\ufeff{TURTLE}{many}".encode())
-    assert {term.label for term in read_terms(tmp_path / "terms.ttl.zst")} == {"Heat pumps", "Café", "é語" * 99}
+    assert {term.label for term in read_terms(tmp_path / "terms.ttl.zst", "en")} == {"Heat pumps", "Café", "é語" * 99}
 
 
 def test_skos_that_is_not_utf8_is_named(tmp_path):
     (tmp_path / "terms.ttl").write_bytes(TURTLE.encode("cp1252"))
     with pytest.raises(InputError, match="UTF-8"):
-        list(read_terms(tmp_path / "terms.ttl"))
+        list(read_terms(tmp_path / "terms.ttl", "en"))
 
 
 def test_a_comma_between_digits_separates_nothing(tmp_path):

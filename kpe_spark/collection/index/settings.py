@@ -9,7 +9,6 @@ from kpe_spark.formats.inputs import Inputs
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.store.index import Snapshot
 from kpe_spark.store.manifest import fingerprint
-from kpe_spark.text.tokens import TOKENISER
 
 INDEX_COLUMNS = ("run", "model", "statistics")
 _OF_THE_INPUT = ("id_column", "title_column", "text_column", "keep_columns")
@@ -73,13 +72,13 @@ class Request:
     def needs_recount(self, base: Snapshot) -> bool:
         """Stored counts cannot be merged with those of other n-grams."""
         counted_as = base.manifest["fingerprints"]["tokeniser"], base.manifest["settings"]["max_words"]
-        return counted_as != (TOKENISER, self.settings(base)["max_words"])
+        return counted_as != (self.pipeline.language.tokens.version, self.settings(base)["max_words"])
 
 
 def row_versions(settings: dict[str, Any], fingerprints: dict[str, Any]) -> dict[str, str]:
     """The `model` and `statistics` of a row: digests of all that shaped it."""
     method = {name: value for name, value in _given(settings).items() if name not in _OF_THE_INPUT}
-    model = [method, TOKENISER, fingerprints["tagger"], fingerprints["model"]]
+    model = [method, fingerprints["tokeniser"], fingerprints["tagger"], fingerprints["model"]]
     parts = {"model": model, "statistics": fingerprints["tables"]}
     return {name: fingerprint(json.dumps(part, sort_keys=True).encode()) for name, part in parts.items()}
 

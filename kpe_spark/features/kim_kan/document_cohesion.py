@@ -2,19 +2,19 @@
 
 from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
 from kpe_spark.kernels.arrays import Array
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 
 _RELATED_WORK = KEY_SECTIONS.index(Section.RELATED_WORK)
 
 
 def f1a(e: Evidence) -> Array:
     """TF*IDF."""
-    return e.tf / e.document_length * e.idf(e.statistics.table("idf"))
+    return e.tf / e.document_length * e.idf(e.table("idf"))
 
 
 def f1b(e: Evidence) -> Array:
     """TF*IDF, with TF including counts of substrings."""
-    return (e.tf + e.substring_tf) / e.document_length * e.idf(e.statistics.table("idf"))
+    return (e.tf + e.substring_tf) / e.document_length * e.idf(e.table("idf"))
 
 
 def f1c(e: Evidence) -> Array:
@@ -24,7 +24,7 @@ def f1c(e: Evidence) -> Array:
 
 def f1d(e: Evidence) -> Array:
     """TF*IDF, with TF normalised by candidate type."""
-    return e.by_type(e.tf) * e.idf(e.statistics.table("idf"))
+    return e.by_type(e.tf) * e.idf(e.table("idf"))
 
 
 def f1e(e: Evidence) -> Array:
@@ -34,7 +34,7 @@ def f1e(e: Evidence) -> Array:
 
 def f1f(e: Evidence) -> Array:
     """TF*IDF, with IDF from Google's n-gram counts."""
-    return e.tf / e.document_length * e.idf(e.statistics.table("ngram-counts"))
+    return e.tf / e.document_length * e.idf(e.table("ngram-counts"))
 
 
 def f2(e: Evidence) -> Array:

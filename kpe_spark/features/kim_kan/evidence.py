@@ -9,7 +9,7 @@ from kpe_spark.candidates.rules import RuleCandidates
 from kpe_spark.features.context import Context
 from kpe_spark.kernels.arrays import Array, group_sums
 from kpe_spark.tables.ngram_table import NgramTable
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 
 # Nguyen & Kan's six, and the one that Kim & Kan add. Stored models hold a weight for each, in this order.
 KEY_SECTIONS = (

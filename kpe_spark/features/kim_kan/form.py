@@ -8,9 +8,6 @@ from kpe_spark.features.kim_kan.evidence import Evidence
 from kpe_spark.features.scale import sequence_category
 from kpe_spark.kernels.arrays import Array, group_sums
 from kpe_spark.text.acronyms import defined_acronyms
-from kpe_spark.text.english.lexicon import SUFFIXES
-
-_SUFFIX = re.compile(rf".{{2,}}?(?:{'|'.join(f'({spellings})' for spellings in SUFFIXES)})s?")
 
 
 def f10(e: Evidence) -> Array:
@@ -30,7 +27,7 @@ def f11(e: Evidence) -> Array:
 
 def f12(e: Evidence) -> Array:
     """Suffix sequence, as a category."""
-    matches = map(_SUFFIX.fullmatch, e.batch.words.folded.to_list())
+    matches = map(re.compile(e.batch.language.patterns.suffixes).fullmatch, e.batch.words.folded.to_list())
     suffix = np.array([match.lastindex if match else 0 for match in matches], np.int64)
     return _sequence(e, suffix[e.batch.word])
 

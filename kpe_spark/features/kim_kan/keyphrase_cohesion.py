@@ -5,7 +5,7 @@ import numpy as np
 from kpe_spark.features.kim_kan.document_cohesion import f1a
 from kpe_spark.features.kim_kan.evidence import Evidence
 from kpe_spark.kernels.arrays import Array
-from kpe_spark.text.tagger import VB
+from kpe_spark.text.tags import VB
 from kpe_spark.text.words import CONTENT
 
 TOP_N = 10
@@ -30,7 +30,7 @@ def f7a(e: Evidence) -> Array:
 
 def f7b(e: Evidence) -> Array:
     """Title overlap: in how many titles?"""
-    return e.count_in(e.statistics.table("titles"))
+    return e.count_in(e.table("titles"))
 
 
 def f8(e: Evidence) -> Array:

@@ -9,9 +9,9 @@ from kpe_spark.features.second_pass.shortlist import Shortlist
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.kernels.lanes import LANES, add_product, aligned_rows, lane_sum, load, splat, store
-from kpe_spark.tables.ngram_table import bundled_table
+from kpe_spark.tables.statistics import background_table
 from kpe_spark.tables.word_vectors import DIMENSIONS, STEP
-from kpe_spark.text.sections import Section
+from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.words import CONTENT
 
 _OPENING_TOKENS = 40
@@ -26,7 +26,8 @@ COMPONENTS = tuple(f"{word}_vector_{index}" for word, size in _COMPONENTS.items(
 
 def nearness(shortlist: Shortlist, vectors: Array) -> list[Array]:
     """`vectors` has a row for each word of the batch, and then one of zeros."""
-    batch, document, table = shortlist.context.batch, shortlist.document, bundled_table("idf")
+    batch, document = shortlist.context.batch, shortlist.document
+    table = background_table("idf", batch.language)
     rarity = np.float32(np.log(table.documents + 1)) - log1p(table.df[batch.words.key_hash])
     word, terms = batch.word, batch.terms
     weight = (STEP * rarity).take(word) * (batch.role == CONTENT)

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kpe_spark import bundled
+from kpe_spark.bundled import Asset
 from kpe_spark.errors import InputError
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.store.locations import Location
-from kpe_spark.store.manifest import fingerprint, read_manifest
+from kpe_spark.store.manifest import fingerprint, read_manifest, warn_of_older_tokeniser
+from kpe_spark.text.language import Language
 
 MODEL_FILE = "model.npz"
 
@@ -36,9 +37,10 @@ class StoredModel(NamedTuple):
 
 
 @contextmanager
-def opened_model(folder: Location) -> Iterator[StoredModel]:
+def opened_model(folder: Location, language: Language) -> Iterator[StoredModel]:
     """What goes wrong while the caller makes sense of the model is reported as damage too."""
     manifest = read_manifest(folder, ("model",))
+    warn_of_older_tokeniser(manifest, language.tokens.version, folder)
     try:
         arrays = np.load(io.BytesIO((folder / MODEL_FILE).read_bytes()), allow_pickle=False)
         yield StoredModel(manifest["settings"], dict(arrays))
@@ -53,4 +55,4 @@ class UnknownToThisRelease(Exception):
 
 
 def bundled_model(method: str) -> StoredModel:
-    return StoredModel(json.loads(bundled.read(f"{method}.json"))["settings"], bundled.arrays(f"{method}.npz"))
+    return StoredModel(Asset(method).manifest()["settings"], Asset(method).arrays())

@@ -10,8 +10,9 @@ from kpe_spark.errors import InputError
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods.common.selection import Method
 from kpe_spark.tables.statistics import Statistics
-from kpe_spark.text.batch import Batch, analyse, phrase_keys
-from kpe_spark.text.strings import Strings
+from kpe_spark.text.analysis import phrase_keys
+from kpe_spark.text.batch import Batch
+from kpe_spark.text.language import Language
 
 
 class Labelled(NamedTuple):
@@ -33,21 +34,20 @@ class Examples(NamedTuple):
     draw: Array  # a pseudo-random number that depends on the example alone: it samples and orders them
 
 
-def gold_keys(labels: Sequence[Sequence[Sequence[str]]], stemmed: Sequence[bool]) -> list[set[str]]:
+def gold_keys(labels: Sequence[Sequence[Sequence[str]]], stemmed: Sequence[bool], language: Language) -> list[set[str]]:
     """For each document, the keys of every accepted form of its keyphrases."""
     forms = [[form for phrase in phrases for form in phrase] for phrases in labels]
     keys = {}
     for flag in set(stemmed):
         alike = [form for found, its_flag in zip(forms, stemmed, strict=True) if its_flag == flag for form in found]
-        keys[flag] = dict(zip(alike, phrase_keys(alike, flag), strict=True))
+        keys[flag] = dict(zip(alike, phrase_keys(alike, language, flag), strict=True))
     return [{keys[flag][form] for form in found} for found, flag in zip(forms, stemmed, strict=True)]
 
 
-def make_examples(
-    titles: Sequence[str], texts: Sequence[str], gold: list[set[str]], learner: Learner, statistics: Statistics
-) -> Examples:
-    candidates, features, label = learner.describe(analyse(titles, texts), gold, statistics)
-    draw = candidates.key_hash ^ (Strings.of(texts).hashes() + Strings.of(titles).hashes())[candidates.document]
+def make_examples(batch: Batch, gold: list[set[str]], learner: Learner, statistics: Statistics) -> Examples:
+    candidates, features, label = learner.describe(batch, gold, statistics)
+    of_field = batch.fields.hashes()
+    draw = candidates.key_hash ^ (of_field[::2] + of_field[1::2])[candidates.document]
     return Examples(np.ascontiguousarray(features.T), label, draw.view(np.int64))
 
 

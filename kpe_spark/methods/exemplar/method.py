@@ -64,7 +64,7 @@ class Exemplar:
 
     def judge(self, context: Context) -> Judgement:
         batch, groups, settings = context.batch, context.candidates, self.settings
-        frequent_words = self.own_frequent_words or bundled_frequent_words()
+        frequent_words = self.own_frequent_words or bundled_frequent_words(batch.language.background.frequent_words)
         terms = number_terms(batch, batch.role == CONTENT)
         rate = frequent_words.rate(terms.key_hash)
         salience = np.sqrt(terms.tf) * np.log1p(_COMMONEST_RATE / rate)

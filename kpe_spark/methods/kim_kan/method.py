@@ -111,5 +111,5 @@ def section_weights(tally: Array) -> Array:
 
 def _labelled_candidates(batch: Batch, gold: list[set[str]], rules: tuple[int, ...]) -> tuple[RuleCandidates, Array]:
     candidates = select_candidates(batch, rules)
-    keys = DocumentKeys.of([with_alternations(keys, rules) for keys in gold])
+    keys = DocumentKeys.of([with_alternations(keys, rules, batch.language.lexicon) for keys in gold])
     return candidates, keys.has(candidates.key_hash, candidates.document)

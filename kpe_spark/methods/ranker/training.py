@@ -20,8 +20,10 @@ from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
 from kpe_spark.methods.ranker.model import Network, RankerModel
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.word_vectors import bundled_vectors
-from kpe_spark.text.batch import BATCH_LENGTH, analyse
+from kpe_spark.text.analysis import analyse
+from kpe_spark.text.batch import BATCH_LENGTH
 from kpe_spark.text.documents import Document
+from kpe_spark.text.language import Language
 
 OWN = "own"  # the record that training adds to
 MAX_FIRST_EXAMPLES = 1_200_000  # the small network learns little from more
@@ -62,9 +64,11 @@ def untrained(style: str, counts: Lookup | None = None, **records: Record) -> Ra
     )
 
 
-def train_ranker(sources: Sequence[Source], start: RankerModel, statistics: Statistics, plan: Plan) -> Trained:
+def train_ranker(
+    sources: Sequence[Source], start: RankerModel, statistics: Statistics, language: Language, plan: Plan
+) -> Trained:
     """The result depends on the order of the documents, as any descent does."""
-    material = _Material.of(sources, statistics)
+    material = _Material.of(sources, statistics, language)
     labels = (keys for keys, is_counted in zip(material.gold, material.counted, strict=True) if is_counted)
     model = replace(start, keyphrase_counts=counted(start.keyphrase_counts, labels))
 
@@ -95,21 +99,24 @@ class _Material:
     counted: Array
     recorded: Array
     statistics: Statistics
+    language: Language
 
     @classmethod
-    def of(cls, sources: Sequence[Source], statistics: Statistics) -> "_Material":
+    def of(cls, sources: Sequence[Source], statistics: Statistics, language: Language) -> "_Material":
         pairs = [(document, source[1:]) for source in sources for document in source.documents]
         pairs = [pairs[index] for index in np.random.default_rng(0).permutation(len(pairs))]
         documents = [document for document, _ in pairs]
-        gold = gold_keys([row.keyphrases or () for row in documents], [row.stemmed for row in documents])
+        gold = gold_keys([row.keyphrases or () for row in documents], [row.stemmed for row in documents], language)
         weight, is_counted, recorded = np.array([terms for _, terms in pairs], np.float32).reshape(-1, 3).T
-        return cls(documents, gold, weight, is_counted > 0, recorded > 0, statistics)
+        return cls(documents, gold, weight, is_counted > 0, recorded > 0, statistics, language)
 
     def contexts(self, counts: Lookup) -> Iterator[tuple[Context, KeyphraseCounts, Array, Array]]:
         """Each batch, the counts less its documents' own, and each of its candidates' label and document."""
         for rows in batches((document.length + 2 for document in self.documents), BATCH_LENGTH):
             documents, gold = self.documents[rows], self.gold[rows]
-            batch = analyse([row.title or "" for row in documents], [row.text or "" for row in documents])
+            batch = analyse(
+                [row.title or "" for row in documents], [row.text or "" for row in documents], self.language
+            )
             candidates = find_candidates(batch)
             own = [keys if is_counted else set() for keys, is_counted in zip(gold, self.counted[rows], strict=True)]
             label = DocumentKeys.of(gold).has(candidates.key_hash, candidates.document)

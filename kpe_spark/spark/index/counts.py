@@ -10,29 +10,33 @@ from kpe_spark.candidates.ngrams import NGRAM_SCHEMA, TABLE_SCHEMA
 from kpe_spark.spark.frames import read_folders
 from kpe_spark.spark.statistics import batch_counts, summed
 from kpe_spark.store.locations import Location
-from kpe_spark.store.manifest import new_manifest, write_manifest
+from kpe_spark.store.manifest import write_manifest
+from kpe_spark.tables.ngram_table import Counting
 
 
 def write_counts(
-    added: DataFrame, removed: DataFrame | None, merged: Sequence[Location], max_words: int, folder: Location
+    added: DataFrame, removed: DataFrame | None, merged: Sequence[Location], counting: Counting, folder: Location
 ) -> None:
     """The counts of the documents `added`, less those of the `removed`, plus the layers to be `merged`."""
-    parts = [batch_counts(added, max_words), read_folders(added.sparkSession, merged, NGRAM_SCHEMA)]
+    parts = [
+        batch_counts(added, counting.language, counting.max_words),
+        read_folders(added.sparkSession, merged, NGRAM_SCHEMA),
+    ]
     if removed is not None:
         negated = ((-F.col(name)).alias(name) for name in ("df", "tf"))
-        parts.append(batch_counts(removed, max_words).select("ngram", *negated))
+        parts.append(batch_counts(removed, counting.language, counting.max_words).select("ngram", *negated))
     totals = summed(reduce(DataFrame.unionByName, parts))
     totals.where((F.col("df") != 0) | (F.col("tf") != 0)).write.parquet(folder.uri)
 
 
 def write_table(
-    spark: SparkSession, layers: Sequence[Location], documents: int, settings: dict[str, int], folder: Location
+    spark: SparkSession, layers: Sequence[Location], documents: int, counting: Counting, folder: Location
 ) -> None:
     """The pruned table, as `build-idf` would write it."""
     rows = read_folders(spark, layers, TABLE_SCHEMA)
     totals = summed(rows) if len(layers) > 1 else rows
-    totals.where(F.col("df") >= settings["min_count"]).write.parquet(folder.uri)
+    totals.where(F.col("df") >= counting.min_count).write.parquet(folder.uri)
     [[postings]] = rows.where(F.col("n") == 1).select(F.sum("df")).collect()
     ngrams = read_folders(spark, [folder], NGRAM_SCHEMA).count()
     sizes = {"read": documents, "written": documents, "rejected": 0, "ngrams": ngrams, "postings": postings or 0}
-    write_manifest(folder, new_manifest("idf", settings, sizes))
+    write_manifest(folder, counting.manifest("idf", sizes))

@@ -24,7 +24,7 @@ from kpe_spark.store.index import COUNTS, DOCUMENTS, LAYER_PARTS, RETIRED, TABLE
 from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import Manifest, new_manifest
 from kpe_spark.store.output import REJECTS
-from kpe_spark.tables.ngram_table import load_table
+from kpe_spark.tables.ngram_table import Counting, load_table
 
 # Readers open every layer, and those with no Spark hold the retired ids in memory.
 MOST_LAYERS, MOST_RETIRED = 30, 5_000_000
@@ -110,16 +110,16 @@ class _Update:
         documents = before + counts["new"] - counts["removed"]
 
         begin_step(self.spark, "counting n-grams")
-        self._write_counts(settings["max_words"])
+        counting = Counting(self.request.pipeline.language, settings["min_count"], settings["max_words"])
+        self._write_counts(counting)
         begin_step(self.spark, "merging counts")
         below = base.folders(COUNTS) if base and not self.compacts else []
-        pruning = {name: settings[name] for name in ("min_count", "max_words")}
-        write_table(self.spark, [*below, folder / COUNTS], documents, pruning, folder / TABLE)
+        write_table(self.spark, [*below, folder / COUNTS], documents, counting, folder / TABLE)
 
         begin_step(self.spark, "extracting keyphrases")
         if base and not self.request.inputs and not self.request.rescore:
-            fingerprints, versions = base.manifest["fingerprints"].copy(), base.manifest["versions"]
-            del fingerprints["tokeniser"]
+            fingerprints = base.manifest["fingerprints"] | {"tokeniser": counting.language.tokens.version}
+            versions = base.manifest["versions"]
             self.staying.write.parquet((folder / DOCUMENTS).uri)
         else:
             pipeline = self.request.pipeline.with_idf(load_table(folder / TABLE))
@@ -154,10 +154,10 @@ class _Update:
         both = self.changes.fresh.select(*_CONTENT).unionByName(rows.select(*_CONTENT))
         return self._spread(both, size + self.changes.fresh_bytes)
 
-    def _write_counts(self, max_words: int) -> None:
+    def _write_counts(self, counting: Counting) -> None:
         folder = self.run.folder / COUNTS
         if self.recounts:
-            write_counts(self._with_fresh(self.staying), None, [], max_words, folder)
+            write_counts(self._with_fresh(self.staying), None, [], counting, folder)
             return
         removed = None
         if self.changes.retired_count:
@@ -165,7 +165,7 @@ class _Update:
             scratch = self.scratch / "removed"
             removed = self._spread(stored(old_texts, scratch), scratch.parquet_bytes())
         merged = self.base.folders(COUNTS) if self.base and self.compacts else []
-        write_counts(self._spread(self.changes.fresh, self.changes.fresh_bytes), removed, merged, max_words, folder)
+        write_counts(self._spread(self.changes.fresh, self.changes.fresh_bytes), removed, merged, counting, folder)
 
     def _write_documents(self, pipeline: Pipeline, versions: dict[str, str]) -> None:
         if self.request.rescore:

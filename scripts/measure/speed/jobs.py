@@ -24,7 +24,7 @@ from scripts.measure.experiments import wikipedia_tables
 from scripts.measure.speed.corpus import corpus, documents, made
 from scripts.measure.speed.one_core import pinned
 from scripts.measure.timed_jobs import CORES, Usage, timed, timed_job
-from scripts.shared_data import data_path, labelled, labelled_path, print_row
+from scripts.shared_data import ENGLISH, data_path, labelled, labelled_path, print_row
 
 LARGE, PEER_SAMPLE, NGRAM_SAMPLE = (1000, 3000), 100, 30  # MB
 HEADINGS = ("Seconds", "Cores busy", "Shuffled", "Peak memory", "A worker's own")
@@ -149,7 +149,10 @@ def _huge_table(folder: Path, ngrams: int = 50_000_000) -> None:
         table = pa.table({"ngram": pc.binary_join_element_wise(*words, " "), "df": 2 + numbers % 100})
         pq.write_table(table, folder / f"{start:09}.parquet")
     counts = {"written": 10**7, "ngrams": ngrams, "postings": 10**9}
-    write_manifest(Location.of(folder), new_manifest("idf", {"min_count": 2, "max_words": 5}, counts))
+    write_manifest(
+        Location.of(folder),
+        new_manifest("idf", {"min_count": 2, "max_words": 5}, counts, tokeniser=ENGLISH.tokens.version),
+    )
 
 
 def _with_wikipedia(megabytes: int) -> Usage:

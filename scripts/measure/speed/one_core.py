@@ -27,10 +27,10 @@ from kpe_spark.methods.common.selection import select
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.results import Results
 from kpe_spark.tables.statistics import Statistics
+from kpe_spark.text.analysis import analyse
 from kpe_spark.text.arrow import text_batches
-from kpe_spark.text.batch import analyse
 from scripts.measure.experiments import wikipedia_tables
-from scripts.shared_data import as_table, labelled, print_row, whole_text
+from scripts.shared_data import ENGLISH, as_table, labelled, print_row, whole_text
 
 Documents = list[dict[str, Any]]
 Contender = Callable[[Documents], object]
@@ -115,7 +115,7 @@ def beside_peers() -> None:
 def _stages(titles: list[str], texts: list[str]) -> Iterator[str]:
     """Does the ranker's work, and names each stage as it ends."""
     ranker, model = Ranker(), Ranker().model
-    batch = analyse(titles, texts)
+    batch = analyse(titles, texts, ENGLISH)
     yield "Tokens, words, sections and sentences"
     _ = batch.tag
     yield "Tagging"

@@ -1,4 +1,6 @@
-"""Pairs of words that are one token, as a stop word in them would otherwise cut a term: "in vitro fertilisation"."""
+"""A fixed pair is two words that are one token, because a stop word in it would otherwise cut a term."""
+
+from functools import cache
 
 import numpy as np
 
@@ -6,31 +8,23 @@ from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import helper, kernel
 from kpe_spark.text.strings import Strings
 
-# A small letter stands for either case, and a capital for itself.
-_LISTED = [
-    *(f"in {word}" for word in "vitro vivo situ silico utero vacuo operando planta".split()),
-    *(f"{word} I" for word in "type class phase stage grade group complex photosystem war".split()),
-    *("a priori", "a posteriori", "per capita", "down syndrome"),
-]
-_PAIRS = Strings.of(_LISTED)
 _GAPS = tuple(map(ord, " \n\u00a0"))
 _SPACE, _SMALL_A, _LOWER_CASE_BIT = ord(" "), ord("a"), 32
 
 
-def _lengths_by_initial() -> Array:
-    """For each first letter and length of first word, a bit for each length of second word."""
-    lengths = np.zeros((32, 32), np.int64)
-    for first, second in map(str.split, _LISTED):
-        lengths[ord(first[0]) % 32, len(first)] |= 1 << len(second)
-    return lengths
-
-
-_LENGTHS = _lengths_by_initial()
-
-
-def join_fixed_pairs(chars: Array, start: Array, end: Array) -> int:
+def join_fixed_pairs(chars: Array, start: Array, end: Array, listed: tuple[str, ...]) -> int:
     """Joins tokens in place, and returns how many there then are."""
-    return _join(chars, start, end, _LENGTHS, _PAIRS.chars, _PAIRS.start, _PAIRS.end)
+    lengths, pairs = _tables(listed)
+    return _join(chars, start, end, lengths, pairs.chars, pairs.start, pairs.end)
+
+
+@cache
+def _tables(listed: tuple[str, ...]) -> tuple[Array, Strings]:
+    """The first table has, for each first letter and length of first word, a bit for each length of second word."""
+    lengths = np.zeros((32, 32), np.int64)
+    for first, second in map(str.split, listed):
+        lengths[ord(first[0]) % 32, len(first)] |= 1 << len(second)
+    return lengths, Strings.of(listed)
 
 
 @kernel

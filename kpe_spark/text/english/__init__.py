@@ -1,1 +1,0 @@
-"""All that is particular to English: word lists, heading words and the stemmer."""
