@@ -2,33 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal
 
 import pyarrow as pa
 
 from kpe_spark.errors import InputError
 from kpe_spark.languages import default_language
-from kpe_spark.pipeline import Pipeline
+from kpe_spark.pipeline import Choices, Pipeline
 from kpe_spark.results import Keyphrase
 from kpe_spark.store.locations import PathLike
 from kpe_spark.text.analysis import phrase_keys
-
-
-class MethodSettings(TypedDict, total=False):
-    # Kim & Kan's systems
-    rules: str | Iterable[int | str] | None
-    features: str | Iterable[str] | None
-    classifier: str | None
-    # exemplar
-    relatedness: str | None
-    window: int | None
-    sigma: float | None
-    clustering: str | None
-    cluster_share: float | str | None
-    preference: str | None
-    cluster_units: str | None
-    frequent_words: str | None
-    seed: int | None
 
 
 class Extractor:
@@ -44,6 +27,7 @@ class Extractor:
         stop_words: Words that no phrase may hold.
         stop_phrases: Phrases never to return, in any variant.
         vocabulary: A list, CSV or SKOS file, or a list of labels. Only its terms are returned.
+        vocabulary_encoding: The encoding of that file.
         settings: The method's own, named as its flags: `rules=[1, 2, 5]`, `relatedness="pmi_c"`, `cluster_share=0.5`.
     """
 
@@ -59,11 +43,23 @@ class Extractor:
         stop_words: Iterable[str] | None = None,
         stop_phrases: Iterable[str] | None = None,
         vocabulary: PathLike | Iterable[str] | None = None,
-        **settings: Unpack[MethodSettings],
+        vocabulary_encoding: str = "utf-8",
+        **settings: Any,
     ) -> None:
-        lists = _as_list(stop_words), _as_list(stop_phrases)
-        choices = method, top_k, _as_list(tables), model
-        self._pipeline = Pipeline.load(*choices, *lists, style, min_score, vocabulary, **settings)
+        choices = Choices(
+            method=method,
+            top_k=top_k,
+            style=style,
+            min_score=min_score,
+            tables=_as_list(tables),
+            model=model,
+            stop_words=_as_list(stop_words),
+            stop_phrases=_as_list(stop_phrases),
+            vocabulary=vocabulary,
+            vocabulary_encoding=vocabulary_encoding,
+            method_settings=settings,
+        )
+        self._pipeline = Pipeline.load(choices)
 
     def extract(self, text: str, title: str | None = None) -> list[Keyphrase]:
         """The keyphrases of one document, best first."""

@@ -16,7 +16,8 @@ from pyspark.sql import functions as F
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.languages import default_language
-from kpe_spark.pipeline import Pipeline
+from kpe_spark.methods.registry import METHODS, styles
+from kpe_spark.pipeline import Choices, Pipeline
 from kpe_spark.spark.column import keyphrase_column
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.fitted_idf import FittedIdf
@@ -50,9 +51,9 @@ def _top_k(value: Any) -> int | str:
 class _Stage(HasInputCol, HasOutputCol, DefaultParamsReadable[Any], DefaultParamsWritable):
     titleCol = _param("titleCol", "the column with titles")
     warningsCol = _param("warningsCol", "a column to add for warnings; with it, a document that fails stops nothing")
-    method = _param("method", "as --method")
+    method = _param("method", f"one of {', '.join(METHODS)}")
     topK = _param("topK", "the most phrases for a document, or 'auto'", _top_k)
-    style = _param("style", "of the ranker: 'phrases' or 'tags'")
+    style = _param("style", f"the method's bundled model: {' or '.join(styles())}")
     minScore = _param("minScore", "leave out phrases that score less", TypeConverters.toFloat)
     tables = _param("tables", "folders from the build commands, or an index", _strings)
     model = _param("model", "a folder from kpe train", fspath)
@@ -97,10 +98,21 @@ class _Stage(HasInputCol, HasOutputCol, DefaultParamsReadable[Any], DefaultParam
         return _Reader(cls)
 
     def _pipeline(self) -> Pipeline:
-        lists = self.getStopWords(), self.getStopPhrases()
-        choices = self.getMethod(), self.getTopK(), self.getTables(), self.getModel()
-        others = self.getStyle(), self.getMinScore(), self.getVocabulary()
-        return Pipeline.load(*choices, *lists, *others, **self.getMethodSettings())
+        own = dict(self.getMethodSettings())
+        choices = Choices(
+            method=self.getMethod(),
+            top_k=self.getTopK(),
+            style=self.getStyle(),
+            min_score=self.getMinScore(),
+            tables=self.getTables(),
+            model=self.getModel(),
+            stop_words=self.getStopWords(),
+            stop_phrases=self.getStopPhrases(),
+            vocabulary=self.getVocabulary(),
+            vocabulary_encoding=own.pop("vocabulary_encoding", Choices.vocabulary_encoding),
+            method_settings=own,
+        )
+        return Pipeline.load(choices)
 
     def _title_and_text(self, frame: DataFrame) -> tuple[Column, Column]:
         title = _text_column(frame, self.getTitleCol()) if self.getTitleCol() else F.lit(None).cast("string")

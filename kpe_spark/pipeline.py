@@ -18,8 +18,9 @@ from kpe_spark.formats.records import NULL_TEXT
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.languages import default_language
 from kpe_spark.languages.detection import seems_foreign
-from kpe_spark.methods.catalogue import load_method
-from kpe_spark.methods.common.selection import Method, select
+from kpe_spark.methods.common.method import Method
+from kpe_spark.methods.common.selection import select
+from kpe_spark.methods.loading import MethodChoice, load_method
 from kpe_spark.results import RESULT_SCHEMA, Results
 from kpe_spark.store.locations import PathLike
 from kpe_spark.tables.ngram_table import NgramTable
@@ -35,12 +36,41 @@ from kpe_spark.vocabulary.table import Vocabulary
 SEEMS_FOREIGN = "the text does not seem to be {}"
 
 
-def _check_stop_lists(stop_words: Sequence[str], stop_phrases: Sequence[str]) -> None:
-    if wrong := [item for item in (*stop_words, *stop_phrases) if not isinstance(item, str)]:
-        raise SettingsError(f"Stop words and phrases must be strings, not {wrong[0]!r}.")
-    if several := [item for item in stop_words if re.search(r"\w[\s,]+[^\W\d]", item)]:
-        message = f"The stop word {several[0]!r} is several words. List each on its own, or make it a stop phrase."
-        warn(message, stacklevel=2)
+@dataclass(frozen=True, kw_only=True)
+class Choices(MethodChoice):
+    """These are all the settings that shape a document's result, under the names of `Extractor`'s keywords."""
+
+    top_k: int | str = 10
+    min_score: float | None = None
+    tables: Sequence[PathLike] = ()
+    stop_words: Sequence[str] = ()
+    stop_phrases: Sequence[str] = ()
+    vocabulary: PathLike | Iterable[str] | None = None
+    vocabulary_encoding: str = "utf-8"
+
+    def __post_init__(self) -> None:
+        top_k, min_score = self.top_k, self.min_score
+        if top_k != "auto" and (not isinstance(top_k, Integral) or isinstance(top_k, bool) or int(top_k) < 1):
+            raise SettingsError(f"top-k must be a whole number from 1 up, or 'auto', not {top_k!r}.")
+        if min_score is not None and (not isinstance(min_score, Real) or not math.isfinite(min_score)):
+            raise SettingsError(f"min-score must be a number, not {min_score!r}.")
+        if wrong := [item for item in (*self.stop_words, *self.stop_phrases) if not isinstance(item, str)]:
+            raise SettingsError(f"Stop words and phrases must be strings, not {wrong[0]!r}.")
+        if several := [item for item in self.stop_words if re.search(r"\w[\s,]+[^\W\d]", item)]:
+            message = f"The stop word {several[0]!r} is several words. List each on its own, or make it a stop phrase."
+            warn(message, stacklevel=2)
+
+    def recorded(self) -> dict[str, Any]:
+        """Returns the settings that are no method's own, as a manifest records them."""
+        return {
+            "top_k": self.top_k,
+            "min_score": None if self.min_score is None else float(self.min_score),
+            "tables": list(map(str, self.tables)),
+            "model": self.model and str(self.model),
+            "stop_words": sorted(self.stop_words),
+            "stop_phrases": sorted(self.stop_phrases),
+            "vocabulary": os.fspath(self.vocabulary) if isinstance(self.vocabulary, str | os.PathLike) else None,
+        }
 
 
 @dataclass(frozen=True)
@@ -58,49 +88,25 @@ class Pipeline:
     vocabulary: Vocabulary | None = None
 
     @classmethod
-    def load(
-        cls,
-        method: str | None,
-        top_k: int | str,
-        tables: Sequence[PathLike] = (),
-        model: PathLike | None = None,
-        stop_words: Sequence[str] = (),
-        stop_phrases: Sequence[str] = (),
-        style: str | None = None,
-        min_score: float | None = None,
-        vocabulary: PathLike | Iterable[str] | None = None,
-        vocabulary_encoding: str = "utf-8",
-        **method_settings: Any,
-    ) -> "Pipeline":
-        """A setting of None is one not given."""
-        if top_k != "auto" and (not isinstance(top_k, Integral) or isinstance(top_k, bool) or int(top_k) < 1):
-            raise SettingsError(f"top-k must be a whole number from 1 up, or 'auto', not {top_k!r}.")
-        if min_score is not None and (not isinstance(min_score, Real) or not math.isfinite(min_score)):
-            raise SettingsError(f"min-score must be a number, not {min_score!r}.")
-        min_score = None if min_score is None else float(min_score)
-        _check_stop_lists(stop_words, stop_phrases)
-        language = default_language()
-        statistics = Statistics.load(tables, language)
-        loaded, settings = load_method(method, model, statistics, method_settings, style)
-        if settings["method"] == "ranker" and not 0 <= (min_score or 0) <= 1:
+    def load(cls, choices: Choices) -> "Pipeline":
+        statistics = Statistics.load(choices.tables, default_language())
+        entry, method, language = load_method(choices, statistics, default_language())
+        settings: dict[str, Any] = {"method": entry.name} | method.recorded_settings() | choices.recorded()
+        min_score, terms = settings["min_score"], choices.vocabulary
+        if entry.calibrated and not 0 <= (min_score or 0) <= 1:
             raise SettingsError(
-                f"The ranker's scores are probabilities: min-score must be from 0 to 1, not {min_score}."
+                f"The {entry.name}'s scores are probabilities: min-score must be from 0 to 1, not {min_score}."
             )
-        statistics = statistics.read_by(settings["method"], loaded.table_kinds)
         return cls(
-            language,
-            loaded,
-            None if top_k == "auto" else int(top_k),
-            statistics,
-            fold_all(stop_words, language),
-            frozenset(phrase_keys(stop_phrases, language)),
-            settings
-            | {"top_k": top_k, "min_score": min_score}
-            | {"tables": list(map(str, tables)), "model": model and str(model)}
-            | {"stop_words": sorted(stop_words), "stop_phrases": sorted(stop_phrases)}
-            | {"vocabulary": os.fspath(vocabulary) if isinstance(vocabulary, str | os.PathLike) else None},
-            min_score,
-            None if vocabulary is None else Vocabulary.load(vocabulary, language, vocabulary_encoding),
+            language=language,
+            method=method,
+            top_k=None if choices.top_k == "auto" else int(choices.top_k),
+            statistics=statistics.read_by(entry.name, method.table_kinds),
+            stop_words=fold_all(choices.stop_words, language),
+            stop_keys=frozenset(phrase_keys(choices.stop_phrases, language)),
+            settings=settings,
+            min_score=min_score,
+            vocabulary=None if terms is None else Vocabulary.load(terms, language, choices.vocabulary_encoding),
         )
 
     def with_idf(self, table: NgramTable) -> "Pipeline":

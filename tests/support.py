@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import strategies as st
 
+from kpe_spark import Extractor
 from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.candidates.spans import span_keys
 from kpe_spark.cli import main
@@ -96,3 +97,7 @@ def read_rejects(folder):
     return [
         row for file in sorted(Path(folder, "_rejects").glob("*.parquet")) for row in pq.read_table(file).to_pylist()
     ]
+
+
+def pipeline_of(method=None, top_k=10, **keywords):
+    return Extractor(method, top_k, **keywords)._pipeline

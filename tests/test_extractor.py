@@ -8,7 +8,7 @@ from hypothesis import given
 
 import kpe_spark
 from kpe_spark import Extractor, InputError, SettingsError, Span
-from kpe_spark.methods.catalogue import METHODS
+from kpe_spark.methods.registry import METHODS
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.text.analysis import phrase_keys
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from kpe_spark.languages import MODULES
 from scripts.shared_data import ROOT
 
 PACKAGE = ROOT / "kpe_spark"
@@ -36,3 +37,24 @@ def test_imports_point_down():
 
 def test_few_modules_lie_loose():
     assert len(list(PACKAGE.glob("*.py"))) <= 7
+
+
+def reaching_into(folder, parts, allowed=()):
+    """Lists the imports of these parts of a folder that come from outside the part itself."""
+    found = []
+    for path in PACKAGE.rglob("*.py"):
+        own = list(path.relative_to(PACKAGE).with_suffix("").parts)
+        for package, *name in imported(path) if "/".join(own) not in allowed else ():
+            if package == "kpe_spark" and name[0] == folder and name[1] in parts and own[:2] != name[:2]:
+                found.append((own, name))
+    return found
+
+
+def test_nothing_else_imports_a_language():
+    languages = {module.rpartition(".")[2] for module in MODULES.values()}
+    assert languages and not reaching_into("languages", languages)
+
+
+def test_only_the_registry_imports_a_method():
+    methods = {path.stem for path in (PACKAGE / "methods").iterdir()} - {"common", "registry", "loading"}
+    assert reaching_into("methods", methods) and not reaching_into("methods", methods, ["methods/registry"])

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from kpe_spark import Extractor
-from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.methods.exemplar.method import CAPPED
+from kpe_spark.methods.registry import METHODS
 from kpe_spark.pipeline import SEEMS_FOREIGN
 from scripts.shared_data import ENGLISH, as_table
 from tests.support import read_jsonl

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from kpe_spark.candidates.noun_phrases import ADJECTIVE, NOUN, word_classes
 from kpe_spark.candidates.phrases import Candidates, group_occurrences
 from kpe_spark.candidates.spans import span_hashes
+from kpe_spark.candidates.word_classes import ADJECTIVE, NOUN, word_classes
 from kpe_spark.kernels.arrays import Array, number_distinct
 from kpe_spark.text.batch import Batch
 from kpe_spark.text.keys import sorted_key_hashes

@@ -1,16 +1,17 @@
 """The commands that turn an input into one output."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
 
 from kpe_spark.candidates.spans import MAX_WORDS
-from kpe_spark.cli import options, summaries
+from kpe_spark.cli import method_flags, options, summaries
 from kpe_spark.cli.flag_groups import Extraction, Job, Reading
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.languages import default_language
-from kpe_spark.methods.catalogue import TRAINABLE, to_train
+from kpe_spark.methods.loading import MethodChoice, to_train
 from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import MIN_COUNT, Counting
 from kpe_spark.tables.statistics import Statistics
@@ -125,10 +126,8 @@ def train(
     paths: options.Paths,
     output: options.OutputFolder,
     *,
-    method: Annotated[
-        str | None, Option(metavar="NAME", help=f"One of {', '.join(TRAINABLE)}.", show_default="ranker")
-    ] = None,
-    style: options.Style = None,
+    method: method_flags.TrainableMethod = None,
+    style: method_flags.Style = None,
     model: Annotated[
         str | None, Option(metavar="DIR", help="A ranker from train, to start from.", show_default="the style's")
     ] = None,
@@ -138,16 +137,16 @@ def train(
     labels_column: options.LabelsColumn = None,
     overwrite: options.Overwrite = False,
     job: Job,
-    rules: options.Rules = None,
-    features: options.Features = None,
-    classifier: options.Classifier = None,
+    method_settings: method_flags.TrainingSettings,
 ) -> None:
     """Train a model on documents that have a keyphrases column."""
-    settings = {"rules": rules, "features": features, "classifier": classifier}
-    trained = to_train(method, settings, style, model, from_scratch)
+    choice = MethodChoice(method=method, style=style, model=model, method_settings=asdict(method_settings))
+    trained = to_train(choice, default_language(), from_scratch)
     destination = Output.checked(output, overwrite, [*paths, *(tables or []), *([model] if model else [])])
     inputs = job.limited(reading.labelled(paths, destination.target, labels_column))
-    statistics = Statistics.load(tables or [], default_language()).read_by(trained.method, trained.table_kinds)
+    statistics = Statistics.load(tables or [], trained.language).read_by(
+        trained.entry.name, trained.learner.table_kinds
+    )
     from kpe_spark.spark.train import run_train
 
     with job.spark("train", inputs) as spark:

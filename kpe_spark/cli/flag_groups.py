@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from kpe_spark.cli import options
+from kpe_spark.cli import method_flags, options
 from kpe_spark.cli.progress import show_progress
-from kpe_spark.extractor import MethodSettings
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.methods.catalogue import METHODS
-from kpe_spark.pipeline import Pipeline
+from kpe_spark.pipeline import Choices, Pipeline
 from kpe_spark.store.index import Snapshot
 from kpe_spark.store.locations import Location
 
@@ -21,16 +19,14 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Extraction:
-    method: Annotated[
-        str | None, Option(metavar="NAME", help=f"One of {', '.join(METHODS)}.", show_default="the model's, or ranker")
-    ] = None
+    method: method_flags.Method = None
     top_k: Annotated[
         str, Option(metavar="N|auto", help="The most phrases for a document, or the method's own cut.")
     ] = "10"
     min_score: options.MinScore = None
-    style: options.Style = None
+    style: method_flags.Style = None
     tables: options.Tables = None
     model: Annotated[str | None, Option(metavar="DIR", help="A folder from train.", show_default="bundled")] = None
     stop_words: options.StopWords = None
@@ -39,18 +35,7 @@ class Extraction:
         str | None, Option(metavar="FILE", help="A list, CSV or SKOS file of the only terms to return.")
     ] = None
     vocabulary_encoding: Annotated[str, Option(metavar="NAME", help="Of the vocabulary, such as cp1252.")] = "utf-8"
-    rules: options.Rules = None
-    features: options.Features = None
-    classifier: options.Classifier = None
-    relatedness: options.Relatedness = None
-    window: options.Window = None
-    sigma: options.Sigma = None
-    clustering: options.Clustering = None
-    cluster_share: options.ClusterShare = None
-    preference: options.Preference = None
-    cluster_units: options.ClusterUnits = None
-    frequent_words: options.FrequentWords = None
-    seed: options.Seed = None
+    method_settings: method_flags.Settings
 
     @property
     def paths(self) -> list[str]:
@@ -58,19 +43,20 @@ class Extraction:
 
     def pipeline(self, command: str, encoding: str) -> Pipeline:
         with show_progress(command, "loading the vocabulary" if self.vocabulary else "loading tables"):
-            return Pipeline.load(
-                self.method,
-                int(self.top_k) if self.top_k.isdecimal() else self.top_k,
-                self.tables or [],
-                self.model,
-                options.listed_words(self.stop_words, encoding),
-                options.listed_words(self.stop_phrases, encoding),
-                self.style,
-                self.min_score,
-                self.vocabulary,
-                self.vocabulary_encoding,
-                **{name: getattr(self, name) for name in MethodSettings.__annotations__},
+            choices = Choices(
+                method=self.method,
+                top_k=int(self.top_k) if self.top_k.isdecimal() else self.top_k,
+                style=self.style,
+                min_score=self.min_score,
+                tables=self.tables or [],
+                model=self.model,
+                stop_words=options.listed_words(self.stop_words, encoding),
+                stop_phrases=options.listed_words(self.stop_phrases, encoding),
+                vocabulary=self.vocabulary,
+                vocabulary_encoding=self.vocabulary_encoding,
+                method_settings=asdict(self.method_settings),
             )
+            return Pipeline.load(choices)
 
 
 @dataclass(frozen=True)

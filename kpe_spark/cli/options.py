@@ -2,20 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import NOT_DECODED
-from kpe_spark.methods.common.classifiers import CLASSIFIERS
-from kpe_spark.methods.exemplar import settings as exemplar
-from kpe_spark.methods.exemplar.clustering import PREFERENCES
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.tables.ngram_table import MOST_WORDS
 
@@ -48,14 +44,6 @@ Tables = Annotated[
     list[str] | None,
     Option(metavar="DIR", help="A folder from one of the build commands; repeatable.", show_default="bundled"),
 ]
-Style = Annotated[
-    str | None,
-    Option(
-        metavar="phrases|tags",
-        help="Of the ranker: specific phrases as readers choose, or short, shared tags as authors do.",
-        show_default="phrases",
-    ),
-]
 MinScore = Annotated[
     float | None, Option(metavar="X", help="Leave out phrases that score less; for the ranker, a probability.")
 ]
@@ -87,36 +75,6 @@ Partitions = Annotated[
     int | None, Option(min=1, metavar="N", help="Tasks to share the documents among.", show_default="by input size")
 ]
 Verbose = Annotated[bool, Option("--verbose", help="Show Spark's log, and its errors in full.")]
-
-
-def _setting(panel: str, metavar: str, help: str, default: object = "the method's") -> Any:
-    return Option(metavar=metavar, help=help, show_default=str(default), rich_help_panel=f"Settings of {panel}")
-
-
-_KIM_KAN = "Kim & Kan's methods"
-Rules = Annotated[str | None, _setting(_KIM_KAN, "LIST", "Candidate selection rules, such as 1,2,5,6.")]
-Features = Annotated[str | None, _setting(_KIM_KAN, "LIST", "Features by the paper's names, such as F1a,F2,F4.")]
-Classifier = Annotated[str | None, _setting(_KIM_KAN, "NAME", f"One of {', '.join(CLASSIFIERS)}.")]
-
-
-def _choice(help: str, choices: Iterable[str], default: str) -> Any:
-    return _setting("exemplar", "NAME", f"{help}: {', '.join(choices)}.", default)
-
-
-_DEFAULT = exemplar.Settings()
-Relatedness = Annotated[
-    str | None, _choice("Of terms; or cooccurrence+MEASURE", exemplar.RELATEDNESS, "euc with tables, or cooccurrence")
-]
-Window = Annotated[int | None, _setting("exemplar", "N", "Of co-occurrence, from 2 to 10 words.", _DEFAULT.window)]
-Sigma = Annotated[float | None, _setting("exemplar", "X", "Turns euc and ngd into similarities.", "their median")]
-Clustering = Annotated[str | None, _choice("The algorithm", exemplar.CLUSTERINGS, _DEFAULT.clustering)]
-ClusterShare = Annotated[str | None, _setting("exemplar", "SHARE", "Clusters, as a share of the terms.", "2/3")]
-Preference = Annotated[str | None, _choice("Of affinity propagation", PREFERENCES, _DEFAULT.preference)]
-ClusterUnits = Annotated[str | None, _choice("What is clustered", exemplar.UNITS, _DEFAULT.cluster_units)]
-FrequentWords = Annotated[
-    str | None, _choice("For frequent single words", exemplar.FREQUENT_WORDS, _DEFAULT.frequent_words)
-]
-Seed = Annotated[int | None, _setting("exemplar", "N", "Of the clustering's random numbers.", _DEFAULT.seed)]
 
 
 def with_kept(columns: Columns, values: list[str] | None, keep_text: bool) -> Columns:

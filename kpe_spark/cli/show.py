@@ -18,7 +18,6 @@ from kpe_spark.errors import InputError
 from kpe_spark.formats.inputs import codec_name
 from kpe_spark.formats.lines import MOST_BYTES
 from kpe_spark.formats.records import NOT_DECODED, TOO_LONG
-from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.text.documents import Document
 
@@ -57,7 +56,6 @@ def show(
 
 def _add_answers(shown: dict[str, Any], pipeline: Pipeline, explain: bool, phrases: list[str]) -> None:
     from kpe_spark.explain.case import Case
-    from kpe_spark.explain.exemplar import clusters_of
     from kpe_spark.explain.scores import explainer
     from kpe_spark.explain.why_not import why_not
 
@@ -71,8 +69,8 @@ def _add_answers(shown: dict[str, Any], pipeline: Pipeline, explain: bool, phras
     if explain:
         for row, candidate in zip(shown["keyphrases"], case.returned.candidate.tolist(), strict=True):
             row["explanation"] = explanation(candidate)
-        if isinstance(pipeline.method, Exemplar):
-            shown["clusters"] = [cluster._asdict() for cluster in clusters_of(case, pipeline.method)]
+        if overview := case.explaining.overview:
+            shown |= overview(case, case.method)
     for phrase in phrases:
         answer = {"phrase": phrase, **why_not(case, phrase)._asdict()}
         candidate = answer.pop("candidate")

@@ -4,13 +4,12 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from kpe_spark.candidates.rules import with_alternations
 from kpe_spark.candidates.spans import span_keys
 from kpe_spark.errors import SettingsError
-from kpe_spark.explain.case import Case, candidate_at, listed
-from kpe_spark.explain.dropped import ONLY_METADATA, Rule, dropping_rule, unusable
+from kpe_spark.explain.case import Case
+from kpe_spark.methods.common.dropped import ONLY_METADATA, Rule, dropping_rule, unusable
+from kpe_spark.methods.common.reasons import candidate_at, listed
 from kpe_spark.methods.common.selection import LEFT_OUT
-from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.text.analysis import analyse, phrase_keys, phrase_words
 from kpe_spark.vocabulary.forms import hashed_forms
 from kpe_spark.vocabulary.matching import TermCandidates, find_mentions, mentions_among
@@ -18,6 +17,7 @@ from kpe_spark.vocabulary.table import Vocabulary
 
 _MOST_OCCURRENCES = 100
 _STOP_PHRASE = Rule("stop-phrase", "It is one of your stop phrases.")
+_LEFT_OUT = Rule("left-out", "The method leaves it out.")
 
 
 class Verdict(NamedTuple):
@@ -42,17 +42,17 @@ def why_not(case: Case, phrase: str) -> Verdict:
 
 
 def _candidate(case: Case, phrase: str, key: str, occurrences: list[tuple[int, int]]) -> int | Rule:
-    candidates, rules = case.context.candidates, case.pipeline.settings.get("rules", ())
-    keys = with_alternations([key], rules, case.batch.language.lexicon)
+    candidates, language = case.context.candidates, case.batch.language
+    keys = case.method.equivalent_keys([key], language)
     for candidate, own in enumerate(candidates.keys(case.batch, np.arange(len(candidates)))):
         if own in keys:
             return candidate
     for first, length in occurrences:  # an alternation has given it another key
         if (found := candidate_at(candidates, first, length)) is not None:
             return found
-    if keys & with_alternations(case.pipeline.stop_keys, rules, case.batch.language.lexicon):
+    if keys & case.method.equivalent_keys(case.pipeline.stop_keys, language):
         return _STOP_PHRASE
-    return dropping_rule(case, occurrences) if occurrences else _absent(case, phrase)
+    return dropping_rule(case, case.explaining.checks, occurrences) if occurrences else _absent(case, phrase)
 
 
 def _term(case: Case, vocabulary: Vocabulary, phrase: str, key: str, occurrences: list[tuple[int, int]]) -> int | Rule:
@@ -83,11 +83,8 @@ def _term(case: Case, vocabulary: Vocabulary, phrase: str, key: str, occurrences
 def _ranked(case: Case, candidate: int) -> Verdict:
     pipeline, score = case.pipeline, float(case.offered_scores[candidate])
     if score == LEFT_OUT:
-        if cast(Exemplar, pipeline.method).judge(case.context).chosen[candidate]:
-            reason = f"It is a single word that is frequent in {case.batch.language.name}."
-            reason += " --frequent-words keep keeps those."
-            return Verdict("frequent-word", reason, candidate=candidate)
-        return Verdict("no-exemplar", "It holds no exemplar of a cluster.", candidate=candidate)
+        why = case.explaining.left_out
+        return Verdict(*(why(case, case.method, candidate) if why else _LEFT_OUT), candidate=candidate)
     ranking = case.selected(len(case.offered_scores)).candidate.tolist()
     rank, returned = ranking.index(candidate) + 1, len(case.returned.candidate)
     if rank <= returned:

@@ -1,1 +1,1 @@
-"""Named columns of numbers, with one value for each candidate."""
+"""This package holds what every method computes its features from. The features themselves belong to the methods."""

@@ -5,11 +5,15 @@ import math
 import numpy as np
 
 from kpe_spark.candidates.noun_groups import grouped_by_key, runs
-from kpe_spark.candidates.noun_phrases import ADJECTIVE, word_classes
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.candidates.terms import number_terms
+from kpe_spark.candidates.word_classes import ADJECTIVE, word_classes
 from kpe_spark.features.context import Context
 from kpe_spark.kernels.arrays import Array, offsets_of, owners, ranges
+from kpe_spark.methods.common.dropped import whole_runs
+from kpe_spark.methods.common.entry import Entry, Explaining
+from kpe_spark.methods.common.method import Method
+from kpe_spark.methods.common.reasons import SUM, Explainer, Explanation, Reason, Scored
 from kpe_spark.text.batch import Batch
 
 _DAMPING = 0.85
@@ -18,12 +22,7 @@ _ITERATIONS = 50  # fixed, as a test for convergence would look at the whole bat
 _DECIMALS = 9  # so that vertices in like places tie, whatever the order of their sums
 
 
-class TextRank:
-    table_kinds = ()
-
-    def stored(self) -> None:
-        return None
-
+class TextRank(Method):
     def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates:
         return grouped_by_key(batch, *runs(word_classes(batch) <= ADJECTIVE, batch.sentence_start), stop_keys)
 
@@ -54,3 +53,17 @@ def pagerank(left: Array, right: Array, vertices: int) -> Array:
     for _ in range(_ITERATIONS):
         rank = 1 - _DAMPING + _DAMPING * np.bincount(target, (rank / degree)[source], vertices)
     return rank
+
+
+def textrank_explainer(case: Scored, method: TextRank) -> Explainer:
+    rank, candidates = token_ranks(case.batch), case.context.candidates
+
+    def explain(candidate: int) -> Explanation:
+        tokens = candidates.first[candidate] + np.arange(int(candidates.length[candidate]))
+        words = ((f"the rank of {case.quoted(token)} among the text's words", float(rank[token])) for token in tokens)
+        return Explanation(SUM, 0.0, [Reason("word rank", *word) for word in words])
+
+    return explain
+
+
+ENTRY = Entry("textrank", lambda _: TextRank(), Explaining(textrank_explainer, (whole_runs,)))

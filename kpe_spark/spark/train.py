@@ -1,6 +1,7 @@
 """`train`: Spark reads the documents, and the driver fits a bounded sample: of them, or of their candidates."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -8,17 +9,18 @@ import pyarrow.dataset as ds
 from pyspark.sql import DataFrame, Observation, SparkSession
 from pyspark.sql import functions as F
 
-from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.kernels.arrays import Array
-from kpe_spark.languages import default_language
-from kpe_spark.methods.catalogue import ToTrain
-from kpe_spark.methods.common.model_files import MODEL_FILE, StoredModel
-from kpe_spark.methods.common.training import Learner, gold_keys, make_examples, require_both_classes
-from kpe_spark.methods.hulth import HulthLearner
-from kpe_spark.methods.kim_kan.method import KimKanLearner, section_weights, tally_sections
-from kpe_spark.methods.kim_kan.recipes import Recipe
-from kpe_spark.methods.ranker.model import RankerModel
+from kpe_spark.methods.common.model_files import MODEL_FILE
+from kpe_spark.methods.common.training import (
+    CandidateLearner,
+    DocumentLearner,
+    Fitted,
+    gold_keys,
+    make_examples,
+    require_both_classes,
+)
+from kpe_spark.methods.loading import ToTrain
 from kpe_spark.spark.executors import require_executors
 from kpe_spark.spark.frames import map_batches
 from kpe_spark.spark.rejects import accepted, write_rejects
@@ -31,6 +33,7 @@ from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.analysis import analyse
 from kpe_spark.text.arrow import text_batches
+from kpe_spark.text.batch import Batch
 from kpe_spark.text.documents import Document
 from kpe_spark.text.language import Language
 from kpe_spark.training.held_out import train_and_compare
@@ -38,40 +41,41 @@ from kpe_spark.training.held_out import train_and_compare
 # These bound the driver's memory.
 MAX_DOCUMENTS = 30_000
 MAX_EXAMPLES = 1_000_000
-MAX_RANKER_DOCUMENTS = 10_000
-MAX_RANKER_CHARACTERS = 50_000_000
+MAX_WHOLE_DOCUMENTS = 10_000  # for a learner that takes them whole
+MAX_CHARACTERS = 50_000_000
 
 _DRAWS = 1 << 30
 _LABELLED = ("title", "text", "keyphrases", "stemmed")
-_TALLY_SCHEMA = pa.schema([(f"count_{at}", pa.int64()) for at in range(len(KEY_SECTIONS) + 1)])
 _EXAMPLE_SCHEMA = pa.schema([("draw", pa.int64()), ("label", pa.bool_()), ("features", pa.binary())])
 
 
-def _gold(documents: pa.RecordBatch, language: Language) -> list[set[str]]:
-    return gold_keys(documents["keyphrases"].to_pylist(), documents["stemmed"].to_pylist(), language)
+def _analysed(documents: pa.RecordBatch, language: Language) -> Iterator[tuple[Batch, list[set[str]]]]:
+    """Yields each batch with the keys of its documents' labels."""
+    for rows, titles, texts in text_batches(documents):
+        labels, stemmed = (documents[name][rows].to_pylist() for name in ("keyphrases", "stemmed"))
+        yield analyse(titles, texts, language), gold_keys(labels, stemmed, language)
 
 
-def section_tally(documents: DataFrame, rules: tuple[int, ...]) -> Array:
-    def tally(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        for rows, titles, texts in text_batches(batch):
-            counts = tally_sections(
-                analyse(titles, texts, default_language()), _gold(batch[rows], default_language()), rules
-            )
-            yield pa.record_batch(list(counts[:, None]), schema=_TALLY_SCHEMA)
+def total_tally(documents: DataFrame, learner: CandidateLearner, language: Language) -> Array:
+    schema = pa.schema([(f"count_{at}", pa.int64()) for at in range(learner.tally_size)])
 
-    totals = map_batches(documents.select(*_LABELLED), tally, _TALLY_SCHEMA).groupBy().sum().head(1)[0]
+    def tally(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        for batch, gold in _analysed(rows, language):
+            yield pa.record_batch(list(learner.tally(batch, gold)[:, None]), schema=schema)
+
+    totals = map_batches(documents.select(*_LABELLED), tally, schema).groupBy().sum().head(1)[0]
     return np.array([total or 0 for total in totals])
 
 
-def labelled_examples(documents: DataFrame, learner: Learner, statistics: Statistics) -> DataFrame:
-    """A row for each candidate, with its features as the bytes of a float32 vector."""
+def labelled_examples(
+    documents: DataFrame, learner: CandidateLearner, statistics: Statistics, language: Language
+) -> DataFrame:
+    """Returns a row for each candidate, with its features as the bytes of a float32 vector."""
     shipped = ship(documents.sparkSession.sparkContext, (learner, statistics))
 
-    def describe(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        for rows, titles, texts in text_batches(batch):
-            features, label, draw = make_examples(
-                analyse(titles, texts, default_language()), _gold(batch[rows], default_language()), *shipped.get()
-            )
+    def describe(rows: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        for batch, gold in _analysed(rows, language):
+            features, label, draw = make_examples(batch, gold, *shipped.get())
             vector = pa.binary(features.shape[1] * features.itemsize)
             packed = pa.FixedSizeBinaryArray.from_buffers(vector, len(label), [None, pa.py_buffer(features)])
             yield pa.record_batch([draw, label, packed.cast(pa.binary())], schema=_EXAMPLE_SCHEMA)
@@ -92,35 +96,29 @@ def run_train(
         begin_step(spark, "reading labels")
         unspread = read_inputs(spark, inputs, spread=False)
         counts = write_rejects(unspread, staging.folder, inputs.max_reject_rate)
-        report = {}
-        if isinstance(wanted.start, RankerModel):
+        learner, language, report = wanted.learner, wanted.language, {}
+        if isinstance(learner, DocumentLearner):
             sample = sample_documents(accepted(unspread))
             begin_step(spark, "fitting")
-            (ranker, label), report["held_out"] = train_and_compare(
-                sample, wanted.start, statistics, default_language()
-            )
-            model = ranker.stored()
+            (method, label), report["held_out"] = train_and_compare(sample, learner, statistics, language)
             counts["sampled"] = len(sample)
         else:
             sampled = F.pmod(F.xxhash64("id"), F.lit(_DRAWS)) < _DRAWS * MAX_DOCUMENTS / counts["written"]
             documents = accepted(read_inputs(spark, inputs, partitions)).where(sampled)
-            model, label = _fit_candidates(documents, wanted.start, statistics, staging.scratch)
+            method, label = _fit_candidates(documents, learner, statistics, language, staging.scratch)
+        model = method.stored()
+        assert model
         (staging.folder / MODEL_FILE).write_bytes(model.to_bytes())
 
         counts |= {"examples": len(label), "positive_examples": int(label.sum())}
-        tables = statistics.fingerprints(wanted.table_kinds, default_language())
+        tables = statistics.fingerprints(learner.table_kinds, language)
         settings = model.settings | inputs.settings()
-        manifest = (
-            new_manifest(
-                "model",
-                settings,
-                counts,
-                tokeniser=default_language().tokens.version,
-                model=model.fingerprint,
-                tables=tables,
-            )
-            | report
-        )
+        fingerprints: dict[str, Any] = {
+            "tokeniser": language.tokens.version,
+            "model": model.fingerprint,
+            "tables": tables,
+        }
+        manifest = new_manifest("model", settings, counts, **fingerprints) | report
         staging.publish(manifest)
     return manifest
 
@@ -130,8 +128,8 @@ def sample_documents(documents: DataFrame) -> list[Document]:
     documents = documents.select(F.xxhash64("id", *_LABELLED).cast("string").alias("id"), *_LABELLED)  # ids may repeat
     length = F.length(F.concat_ws("", "title", "text"))
     sizes = documents.select(F.xxhash64("title", "text").alias("draw"), "id", length.alias("length"))
-    first = sizes.distinct().orderBy("draw", "id").limit(MAX_RANKER_DOCUMENTS).collect()
-    fitting = np.cumsum([row.length for row in first]).searchsorted(MAX_RANKER_CHARACTERS, "right")
+    first = sizes.distinct().orderBy("draw", "id").limit(MAX_WHOLE_DOCUMENTS).collect()
+    fitting = np.cumsum([row.length for row in first]).searchsorted(MAX_CHARACTERS, "right")
     ids = [row.id for row in first[: max(int(fitting), 1)]]
     # A join, as a sort with a limit would hold that many texts for each partition.
     wanted = F.broadcast(documents.sparkSession.createDataFrame([(id,) for id in ids], "id string"))
@@ -141,23 +139,19 @@ def sample_documents(documents: DataFrame) -> list[Document]:
 
 
 def _fit_candidates(
-    documents: DataFrame, recipe: Recipe | None, statistics: Statistics, scratch: Location
-) -> tuple[StoredModel, Array]:
-    """One of Kim & Kan's recipes, or else Hulth's baseline; and the labels that it was fitted to."""
-    learner: Learner = HulthLearner()
-    if recipe:
-        learner = KimKanLearner(recipe, section_weights(section_tally(documents, recipe.rules)))
+    documents: DataFrame, learner: CandidateLearner, statistics: Statistics, language: Language, scratch: Location
+) -> Fitted:
+    if learner.tally_size:
+        learner = learner.with_tally(total_tally(documents, learner, language))
     begin_step(documents.sparkSession, "computing features")
     seen = Observation()
-    examples = labelled_examples(documents, learner, statistics).observe(seen, F.count("*").alias("examples"))
-    examples.write.parquet(scratch.uri)
+    examples = labelled_examples(documents, learner, statistics, language)
+    examples.observe(seen, F.count("*").alias("examples")).write.parquet(scratch.uri)
 
     begin_step(documents.sparkSession, "fitting")
     features, label = _read_sample(scratch, MAX_EXAMPLES / max(seen.get["examples"], 1))
     require_both_classes(label)
-    model = learner.fit(features.reshape(len(label), -1), label).stored()
-    assert model
-    return model, label
+    return Fitted(learner.fit(features.reshape(len(label), -1), label), label)
 
 
 def _read_sample(folder: Location, share: float) -> tuple[Array, Array]:

@@ -6,9 +6,9 @@ from typing import Any
 import pyarrow as pa
 
 from kpe_spark.errors import InputError
-from kpe_spark.methods.ranker.method import Ranker
-from kpe_spark.methods.ranker.model import STYLES, RankerModel
-from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, Trained, train_ranker
+from kpe_spark.languages import language_of
+from kpe_spark.methods.common.method import Method
+from kpe_spark.methods.common.training import DocumentLearner, Fitted
 from kpe_spark.pipeline import Pipeline
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.documents import Document
@@ -21,12 +21,12 @@ _HELD_OUT_SHARE = 0.2
 
 
 def train_and_compare(
-    documents: Sequence[Document], start: RankerModel, statistics: Statistics, language: Language
-) -> tuple[Trained, dict[str, Any] | None]:
+    documents: Sequence[Document], learner: DocumentLearner, statistics: Statistics, language: Language
+) -> tuple[Fitted, dict[str, Any] | None]:
     """`documents` are in a random order. The model returned has learned from all of them."""
 
-    def train(some: Sequence[Document]) -> Trained:
-        return train_ranker([Source(some)], start, statistics, language, ONWARD if start.first.layers else AFRESH)
+    def train(some: Sequence[Document]) -> Fitted:
+        return learner.fit(some, statistics, language)
 
     final = train(documents)
     texts = list(dict.fromkeys((row.title, row.text) for row in documents))
@@ -38,14 +38,15 @@ def train_and_compare(
         trial = train([row for row in documents if (row.title, row.text) not in hidden])
     except InputError:  # all that can be learned from was held out
         return final, None
-    rankers = {"trained": Ranker(trial.model)} | {style: Ranker(style) for style in STYLES}
-    scores = {name: _f1(ranker, held_out, statistics, language) for name, ranker in rankers.items()}
+    scores = {"trained": _f1(trial.method, held_out, statistics, language)}
+    current = language_of(language.code)  # a user's model may keep an earlier tagger, but the bundled ones never do
+    scores |= {name: _f1(method, held_out, statistics, current) for name, method in learner.bundled().items()}
     return final, {"documents": len(held_out), "f1": scores}
 
 
-def _f1(ranker: Ranker, documents: Sequence[Document], statistics: Statistics, language: Language) -> dict[str, float]:
+def _f1(method: Method, documents: Sequence[Document], statistics: Statistics, language: Language) -> dict[str, float]:
     table = pa.table({name: [getattr(row, name) for row in documents] for name in ("id", "title", "text")})
-    found = Pipeline(language, ranker, max(CUTS), statistics).extract(table)["keyphrases"].to_pylist()
+    found = Pipeline(language, method, max(CUTS), statistics).extract(table)["keyphrases"].to_pylist()
     phrases = [[keyphrase["phrase"] for keyphrase in own] for own in found]
     result = evaluate({str(row.id): own for row, own in zip(documents, phrases, strict=True)}, documents, language)
     return {str(cut): round(result.f1(cut), 2) for cut in CUTS}

@@ -12,9 +12,9 @@ import numpy as np
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.methods.catalogue import to_train
 from kpe_spark.methods.common.model_files import MODEL_FILE
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS
+from kpe_spark.methods.loading import MethodChoice, to_train
 from kpe_spark.methods.ranker.model import RankerModel
 from kpe_spark.methods.ranker.training import untrained
 from kpe_spark.spark.session import start_session
@@ -79,7 +79,9 @@ def build_frequent_words(output: Output) -> None:
 
 def build_system(method: str, training_set: str, output: Output) -> None:
     inputs = Inputs.find([labelled_path(training_set)], Columns(content="labelled"))
-    manifest = run_train(start_session("rebuild"), inputs, output, Statistics(), to_train(method, {}))
+    manifest = run_train(
+        start_session("rebuild"), inputs, output, Statistics(), to_train(MethodChoice(method=method), ENGLISH)
+    )
     (BUNDLED / f"{method}.npz").write_bytes((output.target / MODEL_FILE).read_bytes())
     _save_manifest(method, manifest)
 

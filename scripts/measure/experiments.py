@@ -12,7 +12,8 @@ from kpe_spark.features.context import Context
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import to_document
 from kpe_spark.kernels.arrays import Array
-from kpe_spark.methods.common.selection import Method, select
+from kpe_spark.methods.common.method import Method
+from kpe_spark.methods.common.selection import select
 from kpe_spark.methods.common.training import gold_keys
 from kpe_spark.results import Results
 from kpe_spark.tables.statistics import Statistics

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from kpe_spark.candidates.rules import RULES, select_candidates, with_alternations
 from kpe_spark.candidates.spans import MAX_WORDS
-from kpe_spark.features.kim_kan import FEATURES
 from kpe_spark.features.scale import Scale
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.methods.common.classifiers import MAXENT, NAIVE_BAYES, WEIGHTING
 from kpe_spark.methods.common.training import gold_keys
-from kpe_spark.methods.kim_kan.method import KimKanLearner, section_weights, tally_sections
+from kpe_spark.methods.kim_kan.features import FEATURES
+from kpe_spark.methods.kim_kan.method import KimKanLearner
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS, Recipe
+from kpe_spark.methods.kim_kan.rules import RULES, select_candidates, with_alternations
 from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.store.output import Output
@@ -69,8 +69,8 @@ IN_PLACE_OF_F1A = ("F1b", "F1d", "F1f")
 
 
 def trained_on(train: list[LabelledSet], test: LabelledSet, recipe: Recipe, statistics: Statistics) -> Outcome:
-    tally = np.sum([tally_sections(part.batch, part.gold, recipe.rules) for part in train], axis=0)
-    learner = KimKanLearner(recipe, section_weights(tally))
+    learner = KimKanLearner(recipe)
+    learner = learner.with_tally(np.sum([learner.tally(part.batch, part.gold) for part in train], axis=0))
     _, features, labels = zip(*(learner.describe(part.batch, part.gold, statistics) for part in train), strict=True)
     return test.run(learner.fit(np.hstack(features).T, np.concatenate(labels)), statistics, max(CUTS))
 

@@ -4,9 +4,9 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
-from kpe_spark.methods.catalogue import load_method
-from kpe_spark.methods.common.selection import Method
+from kpe_spark.methods.common.method import Method
 from kpe_spark.methods.exemplar.method import Exemplar
+from kpe_spark.methods.loading import MethodChoice, load_method
 from kpe_spark.tables.statistics import Statistics
 from scripts.measure.experiments import LabelledSet, Outcome, wikipedia_tables
 from scripts.shared_data import ENGLISH, print_row
@@ -64,8 +64,9 @@ class Trial:
         self.statistics = Statistics.load([wikipedia_tables()], ENGLISH)
         self.controls = self.run(self.method("exemplar", {"clustering": "none"}))
 
-    def method(self, name: str, settings: dict[str, Any]) -> Method:
-        return load_method(name, None, self.statistics, settings)[0]
+    def method(self, name: str, settings: dict[str, Any], statistics: Statistics | None = None) -> Method:
+        choice = MethodChoice(method=name, method_settings=settings)
+        return load_method(choice, statistics or self.statistics, ENGLISH).method
 
     def run(self, method: Method) -> list[Outcome]:
         """For `exemplar`, also with the noun groups untrimmed."""
@@ -120,7 +121,7 @@ def print_options(trial: Trial, papers: str) -> None:
     flags = (" ".join(f"`--{name.replace('_', '-')} {value}`" for name, value in row.items()) for row in OPTIONS)
     methods = {
         **{label or "The default": trial.method("exemplar", row) for label, row in zip(flags, OPTIONS, strict=True)},
-        f"Tables with `--max-concepts {SAMPLED_CONCEPTS}`": load_method("exemplar", None, sampled, {})[0],
+        f"Tables with `--max-concepts {SAMPLED_CONCEPTS}`": trial.method("exemplar", {}, sampled),
         **{f"`{name}`": trial.method(name, {}) for name in ("textrank", "hulth")},
     }
     print_row("Setting", "Inspec, all", GAINS[0], "Inspec at 10", "News at 10", "Papers at 15", header=True)

@@ -8,8 +8,8 @@ import rapid_textrank
 import yake
 
 from kpe_spark import Extractor
-from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.methods.ranker.method import Ranker
+from kpe_spark.methods.registry import METHODS
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.tagger import load_tagger
 from scripts.build.rankers import news_folds

@@ -13,17 +13,17 @@ import numpy as np
 
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.features.context import Context
-from kpe_spark.features.familiarity import KeyphraseCounts
-from kpe_spark.features.frequency import FREQUENCY, NESTING, SECTIONS
-from kpe_spark.features.genre import GENRE
-from kpe_spark.features.second_pass.meaning import COMPONENTS, NEARNESS
-from kpe_spark.features.second_pass.record import record_names
-from kpe_spark.features.second_pass.rivals import RIVALS
-from kpe_spark.features.second_pass.setting import ABBREVIATION, PLACING
-from kpe_spark.features.syntax import SYNTAX
-from kpe_spark.features.words import WORDS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.kernels.arrays import Array
+from kpe_spark.methods.ranker.features.familiarity import KeyphraseCounts
+from kpe_spark.methods.ranker.features.frequency import FREQUENCY, NESTING, SECTIONS
+from kpe_spark.methods.ranker.features.genre import GENRE
+from kpe_spark.methods.ranker.features.second_pass.meaning import COMPONENTS, NEARNESS
+from kpe_spark.methods.ranker.features.second_pass.record import record_names
+from kpe_spark.methods.ranker.features.second_pass.rivals import RIVALS
+from kpe_spark.methods.ranker.features.second_pass.setting import ABBREVIATION, PLACING
+from kpe_spark.methods.ranker.features.syntax import SYNTAX
+from kpe_spark.methods.ranker.features.words import WORDS
 from kpe_spark.methods.ranker.method import Ranker
 from kpe_spark.methods.ranker.model import Network, RankerModel, bundled_ranker
 from kpe_spark.methods.ranker.training import AFRESH, ONWARD, Source, train_ranker, untrained

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from kpe_spark import Extractor
-from kpe_spark.methods.catalogue import METHODS
+from kpe_spark.methods.registry import METHODS
 from scripts.shared_data import as_table
 from tests.support import ABSTRACTS, CORPUS, ENERGY, VOCABULARY, kpe
 

@@ -7,14 +7,13 @@ from kpe_spark import SettingsError
 from kpe_spark.collection.index.settings import Request
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.pipeline import Pipeline
 from kpe_spark.store.index import Snapshot
-from tests.support import CORPUS, STORED
+from tests.support import CORPUS, STORED, pipeline_of
 
 
 def request(columns=None, min_count=2, rescore=False, method=None, top_k=10, **settings):
     return Request(
-        Inputs.find([CORPUS], columns), Pipeline.load(method, top_k, **settings), min_count, 5, rescore=rescore
+        Inputs.find([CORPUS], columns), pipeline_of(method, top_k, **settings), min_count, 5, rescore=rescore
     )
 
 

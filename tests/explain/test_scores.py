@@ -4,18 +4,17 @@ from functools import partial
 import numpy as np
 import pytest
 
-from kpe_spark.explain.attribution import integrated_gradients, network
 from kpe_spark.explain.case import Case
-from kpe_spark.explain.exemplar import clusters_of
-from kpe_spark.explain.linear import KIM_KAN_WORDS
 from kpe_spark.explain.scores import explainer
-from kpe_spark.explain.topics import topic_of
-from kpe_spark.features.kim_kan import FEATURES
-from kpe_spark.features.matrix import SECOND_FEATURES
-from kpe_spark.features.second_pass.record import record_names
-from kpe_spark.methods.catalogue import METHODS
-from kpe_spark.pipeline import Pipeline
-from tests.support import ABSTRACTS, PAPER, STORED
+from kpe_spark.methods.exemplar.explanation import clusters_of
+from kpe_spark.methods.kim_kan.explanation import KIM_KAN_WORDS
+from kpe_spark.methods.kim_kan.features import FEATURES
+from kpe_spark.methods.ranker.attribution import integrated_gradients, network
+from kpe_spark.methods.ranker.features.matrix import SECOND_FEATURES
+from kpe_spark.methods.ranker.features.second_pass.record import record_names
+from kpe_spark.methods.ranker.topics import topic_of
+from kpe_spark.methods.registry import METHODS
+from tests.support import ABSTRACTS, PAPER, STORED, pipeline_of
 
 TITLE, TEXT = ABSTRACTS[0]["title"], ABSTRACTS[0]["text"]
 SETTINGS = [{"method": method} for method in METHODS if method != "exemplar"]
@@ -24,7 +23,7 @@ SETTINGS += [{"classifier": "weighting", "features": [name for name in FEATURES 
 
 
 def case_of(title=TITLE, text=TEXT, method=None, **settings):
-    return Case.of(Pipeline.load(method, 10, **settings), title, text)
+    return Case.of(pipeline_of(method, 10, **settings), title, text)
 
 
 def reasons_for(case, key):

@@ -6,8 +6,7 @@ from kpe_spark import SettingsError, phrase_key
 from kpe_spark.explain.case import Case
 from kpe_spark.explain.scores import explainer
 from kpe_spark.explain.why_not import why_not
-from kpe_spark.pipeline import Pipeline
-from tests.support import ABSTRACTS, messy_text
+from tests.support import ABSTRACTS, messy_text, pipeline_of
 
 TEXT = ABSTRACTS[0]["text"] + " The cost, size and noise are in Table 2 (Smith, 2009). The organization agrees."
 LATE = "It is so. " * 300 + "We saw a peat bog."
@@ -15,7 +14,7 @@ PAPER = "Peat bogs\n\nAnn Lee, Northern Institute\n\nAbstract\n" + "Peat bogs st
 
 
 def asked(phrase, text=TEXT, method=None, top_k=3, **options):
-    return why_not(Case.of(Pipeline.load(method, top_k, **options), "", text), phrase)
+    return why_not(Case.of(pipeline_of(method, top_k, **options), "", text), phrase)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +66,7 @@ def test_the_rule_is_named(phrase, options, rule, words):
 
 def test_a_longer_list_has_the_phrase_at_the_rank_named():
     verdict = asked("evaporator")
-    last = Pipeline.load(None, verdict.rank).run([""], [TEXT])[0][0][-1]
+    last = pipeline_of(None, verdict.rank).run([""], [TEXT])[0][0][-1]
     assert (last.phrase, last.score) == ("evaporator", verdict.score)
 
 
@@ -85,7 +84,7 @@ def test_a_question_needs_a_word():
 @settings(max_examples=40)
 @given(messy_text, st.data())
 def test_any_piece_of_any_text_gets_an_answer_that_agrees_with_the_results(options, text, data):
-    case = Case.of(Pipeline.load(top_k=2, **options), "", text)
+    case = Case.of(pipeline_of(top_k=2, **options), "", text)
     assume(len(case.batch.word))
     explain, returned = explainer(case), case.returned.candidate.tolist()
     for _ in range(5):

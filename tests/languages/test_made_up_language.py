@@ -14,7 +14,7 @@ import pytest
 
 from kpe_spark import Extractor, languages, phrase_key
 from kpe_spark.kernels.lookup import Lookup
-from kpe_spark.methods.catalogue import METHODS
+from kpe_spark.methods.registry import METHODS
 from kpe_spark.text.analysis import analyse
 from kpe_spark.text.keys import hash_texts
 from kpe_spark.text.section_kinds import Section

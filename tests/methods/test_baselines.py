@@ -3,12 +3,12 @@ import pytest
 
 from kpe_spark import Extractor
 from kpe_spark.features.context import Context
-from kpe_spark.methods import hulth
-from kpe_spark.methods.catalogue import load_method
+from kpe_spark.methods.hulth import method as hulth
 from kpe_spark.methods.textrank import pagerank
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.analysis import analyse
 from scripts.shared_data import ENGLISH
+from tests.support import pipeline_of
 
 
 def test_pagerank_solves_its_equations():
@@ -30,7 +30,7 @@ def test_textrank_sums_the_ranks_of_a_phrases_words():
 
 def test_hulth_takes_ngrams_with_their_counts_places_and_tags():
     batch = analyse([""], ["The old pump is near the large tank of water. The old pump is here."], ENGLISH)
-    ngrams = load_method("hulth", None, Statistics(), {})[0].candidates(batch, frozenset())
+    ngrams = pipeline_of("hulth").method.candidates(batch, frozenset())
     keys = ngrams.keys(batch, np.arange(len(ngrams)))
     found = dict(zip(keys, hulth.features(Context(batch, ngrams, Statistics())).T.tolist(), strict=True))
     assert "tank of water" in found and not {"the old", "tank of", "larg tank of water"} & set(found)

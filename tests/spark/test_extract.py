@@ -11,7 +11,6 @@ from kpe_spark import Extractor, InputError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.formats.records import DOCUMENT_SCHEMA
 from kpe_spark.methods.tfidf import Tfidf
-from kpe_spark.pipeline import Pipeline
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.spark import parts
 from kpe_spark.spark.extract import outcomes, run_extract
@@ -19,12 +18,12 @@ from kpe_spark.spark.shipping import MAPPED_BYTES
 from kpe_spark.store.locations import Location
 from kpe_spark.store.output import Output
 from scripts.shared_data import as_table
-from tests.support import ABSTRACTS, PAPER, read_jsonl, read_rejects, read_rows, write_jsonl, write_table
+from tests.support import ABSTRACTS, PAPER, pipeline_of, read_jsonl, read_rejects, read_rows, write_jsonl, write_table
 
 
 def extract(spark, source, target, overwrite=False, tables=(), method="ranker", **options):
     output = Output.checked(target, overwrite, [source])
-    return run_extract(spark, Inputs.find([source]), output, Pipeline.load(method, 10, tables), **options)
+    return run_extract(spark, Inputs.find([source]), output, pipeline_of(method, 10, tables=tables), **options)
 
 
 def in_process(documents, **settings):
@@ -105,7 +104,7 @@ def test_ids_too_many_for_the_driver_are_checked_by_spark(spark, corpus, tmp_pat
 
 def test_only_the_parts_reported_are_published_and_their_rows_are_counted_again(tmp_path):
     rows = [{"source": "file", "id": row["id"], "text": row["text"]} for row in ABSTRACTS]
-    found = list(outcomes(Pipeline.load("tfidf", 10), pa.RecordBatch.from_pylist(rows, DOCUMENT_SCHEMA)))
+    found = list(outcomes(pipeline_of("tfidf", 10), pa.RecordBatch.from_pylist(rows, DOCUMENT_SCHEMA)))
     scratch, out = Location.of(tmp_path / "source=arxiv"), Location.of(tmp_path / "out")
     scratch.make_folder()
     _, second, empty = (parts.write_part(batches, RESULT_SCHEMA, scratch) for batches in (found, found, []))
@@ -125,7 +124,7 @@ def test_repeated_ids_are_rejects_and_the_first_stands(spark, tmp_path):
 
     inputs = replace(Inputs.find([source]), max_reject_rate=0.1)
     with pytest.raises(InputError, match=r"2 of 12 documents were rejected.*--max-reject-rate 0\.1"):
-        run_extract(spark, inputs, Output.checked(tmp_path / "strict", False, []), Pipeline.load("tfidf", 10))
+        run_extract(spark, inputs, Output.checked(tmp_path / "strict", False, []), pipeline_of("tfidf", 10))
     assert not (tmp_path / "strict").exists()
 
 
@@ -159,7 +158,7 @@ class FailsOn(Tfidf):
 
 
 def outcomes_failing_on(word):
-    pipeline = replace(Pipeline.load("tfidf", 10), method=FailsOn(word=word))
+    pipeline = replace(pipeline_of("tfidf", 10), method=FailsOn(word=word))
     rows = [{"source": "file", "id": row["id"], "text": row["text"]} for row in ABSTRACTS]
     return [
         row

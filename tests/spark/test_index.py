@@ -18,7 +18,6 @@ from kpe_spark.collection.index.summary import attempt_on
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.methods.tfidf import Tfidf
-from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark import read_index
 from kpe_spark.spark.index import counts as counting
 from kpe_spark.spark.index import update
@@ -30,7 +29,7 @@ from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import Counting, load_table
 from kpe_spark.text.analysis import analyse
 from scripts.shared_data import ENGLISH, as_table
-from tests.support import ABSTRACTS, STORED, read_jsonl, read_rejects, read_rows, write_jsonl
+from tests.support import ABSTRACTS, STORED, pipeline_of, read_jsonl, read_rejects, read_rows, write_jsonl
 
 FIRST, LATER = ABSTRACTS[:7], ABSTRACTS[7:]
 EDITED = FIRST[0] | {"text": "Ground-source heat pumps raise the cost of peat bogs."}
@@ -47,7 +46,7 @@ class Nightly:
             write_jsonl(self.source / "a.jsonl", documents)
         with attempt_on(self.store) as attempt:
             found = Inputs.find([self.source], Columns(kept=kept)) if inputs else None
-            request = Request(found, pipeline or Pipeline.load(None, 10), 2, max_words, **flags)
+            request = Request(found, pipeline or pipeline_of(None, 10), 2, max_words, **flags)
             update.run_index(self.spark, self.store, self.store.current(), request, attempt, keep_runs)
         self.summary = json.loads((self.folder / "_summary.json").read_text())
         return {name: count for name, count in self.summary["counts"].items() if count}
@@ -195,7 +194,7 @@ def test_prune_keeps_what_may_only_be_unreadable(nightly):
 def test_compaction_changes_no_row_and_remembers_deletions(nightly, monkeypatch):
     nightly.run([EDITED, *FIRST[1:6]], prune=True)
     before = nightly.rows()
-    nightly.run(inputs=False, compact=True, pipeline=Pipeline.load("tfidf", 3))
+    nightly.run(inputs=False, compact=True, pipeline=pipeline_of("tfidf", 3))
     assert nightly.rows() == before and nightly.summary["layers"] == 1
     assert (deleted_ids(nightly.store.current(), 1), deleted_ids(nightly.store.current(), 2)) == ([FIRST[6]["id"]], [])
 
@@ -206,7 +205,7 @@ def test_compaction_changes_no_row_and_remembers_deletions(nightly, monkeypatch)
 
 
 def test_rescore_takes_new_settings(nightly):
-    changed = {"pipeline": Pipeline.load("tfidf", 3), "max_words": 2}
+    changed = {"pipeline": pipeline_of("tfidf", 3), "max_words": 2}
     with pytest.raises(SettingsError, match="--top-k was 10 and is now 3"):
         nightly.run(FIRST, **changed)
     assert json.loads((nightly.folder / "_summary.json").read_text())["status"] == "failed"
@@ -236,7 +235,7 @@ def test_a_document_that_fails_stays_with_a_warning_until_it_is_rescored(spark, 
                 raise ValueError("no peat")
             return super().score(context)
 
-    nightly, sound = Nightly(spark, tmp_path), Pipeline.load("tfidf", 10)
+    nightly, sound = Nightly(spark, tmp_path), pipeline_of("tfidf", 10)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             "kpe_spark.spark.extract.ship",

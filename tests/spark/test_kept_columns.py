@@ -9,15 +9,14 @@ from kpe_spark import InputError, SettingsError
 from kpe_spark.cli.options import with_kept
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark.extract import run_extract
 from kpe_spark.store.output import Output
-from tests.support import read_rows, write_jsonl
+from tests.support import pipeline_of, read_rows, write_jsonl
 
 
 def kept(spark, folder, names):
     inputs = Inputs.find([folder], Columns(kept=tuple(names)))
-    run_extract(spark, inputs, Output.checked(folder / "out", False, []), Pipeline.load("tfidf", 1))
+    run_extract(spark, inputs, Output.checked(folder / "out", False, []), pipeline_of("tfidf", 1))
     return {name: [row[name] for row in read_rows(folder / "out")] for name in names}
 
 

@@ -6,10 +6,11 @@ import pytest
 from kpe_spark import Extractor, InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.methods.catalogue import to_train
+from kpe_spark.methods.loading import MethodChoice, to_train
 from kpe_spark.spark import train as training
 from kpe_spark.store.output import Output
 from kpe_spark.tables.statistics import Statistics
+from scripts.shared_data import ENGLISH
 from tests.support import write_jsonl
 
 NOUNS = """kettle ladder violin tractor lantern anchor table river window engine pencil garden castle bottle mirror
@@ -20,7 +21,14 @@ DOCUMENTS = [
     for id in range(120)
     for a, b, c in [random.Random(id).sample(NOUNS, 3)]
 ]
-RANKER = to_train(None, {})
+
+
+def wanting(method, settings, style=None, model=None, from_scratch=False):
+    choice = MethodChoice(method=method, style=style, model=model, method_settings=settings)
+    return to_train(choice, ENGLISH, from_scratch)
+
+
+RANKER = wanting(None, {})
 
 
 def train(spark, folder, documents, partitions=None, method=RANKER):
@@ -30,7 +38,7 @@ def train(spark, folder, documents, partitions=None, method=RANKER):
 
 @pytest.mark.parametrize("from_scratch", [False, True])
 def test_learns_the_users_taste_whatever_the_partitioning(spark, tmp_path, from_scratch):
-    wanted = to_train(None, {}, from_scratch=from_scratch)
+    wanted = wanting(None, {}, from_scratch=from_scratch)
     manifest = train(spark, tmp_path / "one", DOCUMENTS, 1, wanted)
     assert (manifest["counts"]["examples"], manifest["counts"]["positive_examples"]) == (360, 120)
     text = "The barrel is here. The barrel is near the hammer. We have a candle."
@@ -40,14 +48,14 @@ def test_learns_the_users_taste_whatever_the_partitioning(spark, tmp_path, from_
 
 
 def test_training_goes_on_from_a_users_model_and_keeps_its_style(spark, tmp_path):
-    train(spark, tmp_path / "first", DOCUMENTS[:60], method=to_train(None, {}, "tags"))
-    manifest = train(spark, tmp_path / "second", DOCUMENTS[60:62], method=to_train(None, {}, model=tmp_path / "first"))
+    train(spark, tmp_path / "first", DOCUMENTS[:60], method=wanting(None, {}, "tags"))
+    manifest = train(spark, tmp_path / "second", DOCUMENTS[60:62], method=wanting(None, {}, model=tmp_path / "first"))
     assert (manifest["settings"]["style"], manifest["held_out"]) == ("tags", None)
     text = "The barrel is here. The barrel is near the hammer. We have a candle."
     assert Extractor(model=tmp_path / "second").extract(text)[0].phrase == "candle"
 
 
-@pytest.mark.parametrize("limit, value", [("MAX_RANKER_DOCUMENTS", 30), ("MAX_RANKER_CHARACTERS", 2100)])
+@pytest.mark.parametrize("limit, value", [("MAX_WHOLE_DOCUMENTS", 30), ("MAX_CHARACTERS", 2100)])
 def test_the_driver_holds_a_bounded_sample_of_documents_even_with_one_id(spark, tmp_path, monkeypatch, limit, value):
     monkeypatch.setattr(training, limit, value)
     manifest = train(spark, tmp_path / "model", [document | {"id": "same"} for document in DOCUMENTS])
@@ -58,13 +66,13 @@ def test_the_driver_holds_a_bounded_sample_of_documents_even_with_one_id(spark, 
 
 def test_the_driver_holds_a_bounded_sample_of_candidates(spark, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "MAX_EXAMPLES", 100)
-    kea = to_train("kea", {"rules": "5"})
+    kea = wanting("kea", {"rules": "5"})
     assert 70 < train(spark, tmp_path / "model", DOCUMENTS, method=kea)["counts"]["examples"] < 130
 
 
 @pytest.mark.parametrize("classifier", ["maxent", "naive-bayes"])
 def test_a_recipe_learns_the_users_taste_whatever_the_partitioning(spark, tmp_path, classifier):
-    recipe = to_train("kea", {"rules": "5", "features": "F2,F4d,F12", "classifier": classifier})
+    recipe = wanting("kea", {"rules": "5", "features": "F2,F4d,F12", "classifier": classifier})
     manifest = train(spark, tmp_path / "one", DOCUMENTS, 1, recipe)
     text = "The barrel is here. The barrel is near the hammer. We have a candle."
     assert Extractor(model=tmp_path / "one").extract(text)[0].phrase == "candle"
@@ -72,7 +80,7 @@ def test_a_recipe_learns_the_users_taste_whatever_the_partitioning(spark, tmp_pa
 
 
 def test_hulth_learns_the_users_taste(spark, tmp_path):
-    train(spark, tmp_path / "model", DOCUMENTS, method=to_train("hulth", {}))
+    train(spark, tmp_path / "model", DOCUMENTS, method=wanting("hulth", {}))
     text = "The barrel is here. The barrel is near the hammer. We have a candle."
     assert [found.phrase for found in Extractor(top_k="auto", model=tmp_path / "model").extract(text)] == ["candle"]
 
@@ -83,11 +91,11 @@ def test_section_weights_are_the_portion_of_keyphrases_found_there(spark, tmp_pa
         {"id": "a", "title": "A kettle", "text": text, "keyphrases": ["kettle", "ladder", "zinc"]},
         {"id": "b", "title": "A violin", "text": text, "keyphrases": ["kettle", "ladder"]},
     ]
-    train(spark, tmp_path / "model", documents, 2, to_train("kim-kan-unsupervised", {"rules": "5"}))
+    train(spark, tmp_path / "model", documents, 2, wanting("kim-kan-unsupervised", {"rules": "5"}))
     assert np.load(tmp_path / "model" / "model.npz")["section_weights"].tolist() == [1 / 4, 0, 0, 0, 0, 0, 0]
 
 
-@pytest.mark.parametrize("method", [RANKER, to_train("kim-kan", {})])
+@pytest.mark.parametrize("method", [RANKER, wanting("kim-kan", {})])
 @pytest.mark.parametrize("text", ["The copper kettle is here.", ""])
 def test_labels_that_never_occur_are_an_error(spark, tmp_path, text, method):
     with pytest.raises(InputError, match="no positive example"):

@@ -12,7 +12,6 @@ import pytest
 from kpe_spark import Extractor, InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.pipeline import Pipeline
 from kpe_spark.spark import shipping
 from kpe_spark.spark.dumps import read_dump
 from kpe_spark.spark.extract import run_extract
@@ -22,7 +21,7 @@ from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.wikipedia import MEASURES, Pruning
 from kpe_spark.text.keys import hash_texts
 from scripts.shared_data import DATA, ENGLISH, as_table
-from tests.support import ABSTRACTS, needs_corpora, read_rejects, read_rows, write_jsonl
+from tests.support import ABSTRACTS, needs_corpora, pipeline_of, read_rejects, read_rows, write_jsonl
 
 # Each is its own stem. "iron" is in every page, and the last two never share one.
 WORDS = "heat pump tank water steam coal wind salt sand iron zinc gold".split()
@@ -176,7 +175,7 @@ def test_workers_map_the_tables_and_give_the_in_process_result(spark, tables, tm
     monkeypatch.setattr(shipping, "MAPPED_BYTES", 64)
     documents = [*ABSTRACTS, *({**row, "id": str(row["id"])} for row in DOCUMENTS)]
     settings = {"relatedness": "cooccurrence+cos", "clustering": "spectral"}
-    pipeline = Pipeline.load("exemplar", "auto", [tables], **settings)
+    pipeline = pipeline_of("exemplar", "auto", [tables], **settings)
     assert isinstance(shipping.ship(spark.sparkContext, pipeline).get().method.wikipedia.evidence.page, np.memmap)
     inputs = Inputs.find([write_jsonl(tmp_path / "in.jsonl", documents)])
     run_extract(spark, inputs, Output.checked(tmp_path / "out", False, []), pipeline, partitions=3)

@@ -5,18 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kpe_spark import Extractor, phrase_key
-from kpe_spark.methods.catalogue import METHODS
-from kpe_spark.pipeline import Pipeline
+from kpe_spark.methods.registry import METHODS
 from kpe_spark.vocabulary.table import Vocabulary
 from kpe_spark.vocabulary.term import Term
 from scripts.shared_data import ENGLISH, as_table
-from tests.support import ABSTRACTS, any_text
+from tests.support import ABSTRACTS, any_text, pipeline_of
 
 
 def found(text, *terms, **settings):
     """For each term's id, its mentions as written."""
     terms = [Term(term, term) if isinstance(term, str) else term for term in terms]
-    pipeline = replace(Pipeline.load(None, 100, **settings), vocabulary=Vocabulary.of(terms, ENGLISH, "It"))
+    pipeline = replace(pipeline_of(None, 100, **settings), vocabulary=Vocabulary.of(terms, ENGLISH, "It"))
     return {
         each.term_id: [text[start:end] for _, start, end in each.spans] for each in pipeline.run([""], [text])[0][0]
     }

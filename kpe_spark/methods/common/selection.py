@@ -1,35 +1,15 @@
 """From scores to each document's best candidates, in order."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.features.context import Context
 from kpe_spark.kernels.arrays import Array, best_of_each, group_sums, kth_greatest, offsets_of, ranges
-from kpe_spark.methods.common.model_files import StoredModel
-from kpe_spark.text.batch import Batch
 
 LEFT_OUT = -np.inf  # the score of a candidate that is no result, however few the others
 _SORTED_BY_INSERTION = 64
-
-
-class Method(Protocol):
-    @property
-    def table_kinds(self) -> tuple[str, ...]:
-        """The kinds of table that it reads."""
-
-    def stored(self) -> StoredModel | None:
-        """Its model, if it has one."""
-
-    def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates: ...
-
-    def score(self, context: Context) -> Array:
-        """A float64 for each candidate, from zero up or else LEFT_OUT; higher is better."""
-
-    def cut(self, ranked_scores: Array) -> int:
-        """How many to return under `top_k="auto"`, given all of one document's scores, best first."""
 
 
 class Selection(NamedTuple):

@@ -1,17 +1,19 @@
 """Labelled documents to examples, for any method that learns."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.errors import InputError
 from kpe_spark.kernels.arrays import Array
-from kpe_spark.methods.common.selection import Method
+from kpe_spark.methods.common.method import Method
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.analysis import phrase_keys
 from kpe_spark.text.batch import Batch
+from kpe_spark.text.documents import Document
 from kpe_spark.text.language import Language
 
 
@@ -21,11 +23,50 @@ class Labelled(NamedTuple):
     label: Array
 
 
-class Learner(Protocol):
+class CandidateLearner(ABC):
+    """This kind of learner describes candidates on Spark's workers, and fits a sample of them on the driver."""
+
+    tally_size = 0  # above zero, the counts of `tally` are summed over all documents before any is described
+
+    @property
+    @abstractmethod
+    def table_kinds(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
     def describe(self, batch: Batch, gold: list[set[str]], statistics: Statistics) -> Labelled: ...
 
+    @abstractmethod
     def fit(self, features: Array, label: Array) -> Method:
         """`features` has a row for each example, and may be overwritten."""
+
+    def tally(self, batch: Batch, gold: list[set[str]]) -> Array:
+        return np.zeros(self.tally_size, np.int64)
+
+    def with_tally(self, total: Array) -> Self:
+        return self
+
+
+class Fitted(NamedTuple):
+    method: Method
+    label: Array  # of the examples that it learned from
+
+
+class DocumentLearner(ABC):
+    """This kind of learner fits a sample of whole documents on the driver, and is tried on some that are held out."""
+
+    @property
+    @abstractmethod
+    def table_kinds(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def fit(self, documents: Sequence[Document], statistics: Statistics, language: Language) -> Fitted: ...
+
+    @abstractmethod
+    def bundled(self) -> dict[str, Method]:
+        """Returns the bundled models that a trained one is compared with, by name."""
+
+
+Learner: TypeAlias = CandidateLearner | DocumentLearner
 
 
 class Examples(NamedTuple):
@@ -44,7 +85,7 @@ def gold_keys(labels: Sequence[Sequence[Sequence[str]]], stemmed: Sequence[bool]
     return [{keys[flag][form] for form in found} for found, flag in zip(forms, stemmed, strict=True)]
 
 
-def make_examples(batch: Batch, gold: list[set[str]], learner: Learner, statistics: Statistics) -> Examples:
+def make_examples(batch: Batch, gold: list[set[str]], learner: CandidateLearner, statistics: Statistics) -> Examples:
     candidates, features, label = learner.describe(batch, gold, statistics)
     of_field = batch.fields.hashes()
     draw = candidates.key_hash ^ (of_field[::2] + of_field[1::2])[candidates.document]

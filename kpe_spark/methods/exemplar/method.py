@@ -1,6 +1,6 @@
 """`exemplar`: noun groups that hold an exemplar term, less frequent single words."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from kpe_spark.candidates.phrases import Candidates
 from kpe_spark.candidates.terms import number_terms
 from kpe_spark.features.context import Context
 from kpe_spark.kernels.arrays import Array, group_maxima, offsets_of, owners, ranges
+from kpe_spark.methods.common.method import Method
 from kpe_spark.methods.common.selection import LEFT_OUT
 from kpe_spark.methods.exemplar import affinity, clustering
 from kpe_spark.methods.exemplar import settings as choices
@@ -39,7 +40,7 @@ class Judgement(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Exemplar:
+class Exemplar(Method):
     settings: Settings
     wikipedia: Wikipedia | None = None
     own_frequent_words: FrequentWords | None = None
@@ -53,8 +54,8 @@ class Exemplar:
         measure = None if settings.clustering == choices.NO_CLUSTERING else settings.measure
         return cls(settings, folder.load(measure) if measure else None, folder.frequent_words())
 
-    def stored(self) -> None:
-        return None
+    def recorded_settings(self) -> dict[str, Any]:
+        return asdict(self.settings)
 
     def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates:
         return noun_groups(batch, stop_keys, self.trimmed)

@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from kpe_spark.errors import SettingsError
+from kpe_spark.methods.common.entry import Setting
 from kpe_spark.methods.exemplar.clustering import PREFERENCES
 from kpe_spark.tables.wikipedia import MEASURES
 
@@ -76,7 +77,21 @@ class Settings:
         return next((kind for kind in self.kinds if kind != COOCCURRENCE), None)
 
 
-SETTINGS = tuple(field.name for field in fields(Settings))
+SETTINGS = (
+    Setting(
+        "relatedness",
+        f"Of terms; or cooccurrence+MEASURE: {', '.join(RELATEDNESS)}.",
+        f"{_WITH_WIKIPEDIA} with tables, or {COOCCURRENCE}",
+    ),
+    Setting("window", "Of co-occurrence, from 2 to 10 words.", Settings.window, "N", int),
+    Setting("sigma", "Turns euc and ngd into similarities.", "their median", "X", float),
+    Setting("clustering", f"The algorithm: {', '.join(CLUSTERINGS)}.", Settings.clustering),
+    Setting("cluster_share", "Clusters, as a share of the terms.", "2/3", "SHARE"),
+    Setting("preference", f"Of affinity propagation: {', '.join(PREFERENCES)}.", Settings.preference),
+    Setting("cluster_units", f"What is clustered: {', '.join(UNITS)}.", Settings.cluster_units),
+    Setting("frequent_words", f"For frequent single words: {', '.join(FREQUENT_WORDS)}.", Settings.frequent_words),
+    Setting("seed", "Of the clustering's random numbers.", Settings.seed, "N", int),
+)
 
 
 def _require_among(name: str, value: Any, choices: Collection[str]) -> None:

@@ -1,30 +1,33 @@
 """A recipe with what it has learned, and how it learns that."""
 
-from dataclasses import dataclass, replace
-from typing import Any, cast
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, cast
 
 import numpy as np
 
-from kpe_spark.candidates.rules import RuleCandidates, select_candidates, with_alternations
 from kpe_spark.errors import SettingsError
 from kpe_spark.features.context import Context
-from kpe_spark.features.familiarity import DocumentKeys
-from kpe_spark.features.kim_kan import FEATURES, feature_matrix
-from kpe_spark.features.kim_kan.evidence import KEY_SECTIONS, Evidence
+from kpe_spark.features.document_keys import DocumentKeys
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.methods.common.classifiers import WEIGHTING, LogOdds, fit_classifier, simple_weighting
+from kpe_spark.methods.common.method import Method
 from kpe_spark.methods.common.model_files import StoredModel, UnknownToThisRelease
-from kpe_spark.methods.common.training import Labelled
+from kpe_spark.methods.common.training import CandidateLearner, Labelled
+from kpe_spark.methods.kim_kan.features import FEATURES, feature_matrix
+from kpe_spark.methods.kim_kan.features.evidence import KEY_SECTIONS, Evidence
 from kpe_spark.methods.kim_kan.recipes import SETTINGS, SYSTEMS, Recipe
+from kpe_spark.methods.kim_kan.rules import RuleCandidates, select_candidates, with_alternations
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.batch import Batch
+from kpe_spark.text.language import Language
 
 _AUTO_TOP_K = 15  # the paper's longest list
 _TIE_BREAK = 1e-6
 
 
 @dataclass(frozen=True)
-class KimKan:
+class KimKan(Method):
     recipe: Recipe
     section_weights: Array
     log_odds: LogOdds | None  # simple weighting has none
@@ -60,6 +63,12 @@ class KimKan:
     def table_kinds(self) -> tuple[str, ...]:
         return self.recipe.table_kinds
 
+    def recorded_settings(self) -> dict[str, Any]:
+        return self.recipe.settings()
+
+    def equivalent_keys(self, keys: Iterable[str], language: Language) -> set[str]:
+        return with_alternations(keys, self.recipe.rules, language.lexicon)
+
     def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> RuleCandidates:
         return select_candidates(batch, self.recipe.rules, stop_keys)
 
@@ -81,9 +90,24 @@ class KimKan:
 
 
 @dataclass(frozen=True)
-class KimKanLearner:
+class KimKanLearner(CandidateLearner):
     recipe: Recipe
-    section_weights: Array
+    section_weights: Array = field(default_factory=lambda: np.zeros(len(KEY_SECTIONS)))
+    tally_size = len(KEY_SECTIONS) + 1
+
+    @property
+    def table_kinds(self) -> tuple[str, ...]:
+        return self.recipe.table_kinds
+
+    def tally(self, batch: Batch, gold: list[set[str]]) -> Array:
+        """Counts the keyphrases that are found in each key section, and last those that are found anywhere."""
+        candidates, label = _labelled_candidates(batch, gold, self.recipe.rules)
+        in_section = Evidence(batch, candidates, Statistics(), self.section_weights).in_section
+        return np.append(in_section[:, label].sum(axis=1), label.sum())
+
+    def with_tally(self, total: Array) -> Self:
+        """F4d weighs each key section by the portion of the keyphrases that is found there."""
+        return replace(self, section_weights=total[:-1] / max(total[-1], 1))
 
     def describe(self, batch: Batch, gold: list[set[str]], statistics: Statistics) -> Labelled:
         candidates, label = _labelled_candidates(batch, gold, self.recipe.rules)
@@ -95,18 +119,6 @@ class KimKanLearner:
         if recipe.classifier == WEIGHTING:
             return KimKan(recipe, self.section_weights, None)
         return KimKan(recipe, self.section_weights, fit_classifier(recipe.classifier, features.T, label, recipe.scales))
-
-
-def tally_sections(batch: Batch, gold: list[set[str]], rules: tuple[int, ...]) -> Array:
-    """How many keyphrases are found in each key section, and last how many anywhere. Batches' tallies add up."""
-    candidates, label = _labelled_candidates(batch, gold, rules)
-    in_section = Evidence(batch, candidates, Statistics(), np.empty(0)).in_section
-    return np.append(in_section[:, label].sum(axis=1), label.sum())
-
-
-def section_weights(tally: Array) -> Array:
-    """For F4d: the portion of the keyphrases that is found in each key section."""
-    return tally[:-1] / max(tally[-1], 1)
 
 
 def _labelled_candidates(batch: Batch, gold: list[set[str]], rules: tuple[int, ...]) -> tuple[RuleCandidates, Array]:

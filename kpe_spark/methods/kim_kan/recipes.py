@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kpe_spark.candidates.rules import NOUN_PHRASE, PREPOSITIONAL, RULES
 from kpe_spark.errors import SettingsError
-from kpe_spark.features.kim_kan import FEATURES, column_names
 from kpe_spark.features.scale import Scale
 from kpe_spark.methods.common.classifiers import CLASSIFIERS, MAXENT, NAIVE_BAYES, WEIGHTING
+from kpe_spark.methods.kim_kan.features import FEATURES, column_names
+from kpe_spark.methods.kim_kan.rules import NOUN_PHRASE, PREPOSITIONAL, RULES
 
 SETTINGS = ("rules", "features", "classifier")
 

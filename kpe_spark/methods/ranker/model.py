@@ -9,18 +9,25 @@ from typing import Any
 import numpy as np
 
 from kpe_spark.features.context import Context
-from kpe_spark.features.familiarity import KeyphraseCounts
-from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES, Features, first_features, second_features
-from kpe_spark.features.second_pass.record import Record, record_names
-from kpe_spark.features.second_pass.rivals import MOST_RIVALS
-from kpe_spark.features.second_pass.shortlist import Length, Shortlist
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.lookup import Lookup
 from kpe_spark.methods.common.model_files import StoredModel, UnknownToThisRelease, bundled_model
+from kpe_spark.methods.ranker.features.familiarity import KeyphraseCounts
+from kpe_spark.methods.ranker.features.matrix import (
+    FIRST_FEATURES,
+    SECOND_FEATURES,
+    Features,
+    first_features,
+    second_features,
+)
+from kpe_spark.methods.ranker.features.second_pass.record import Record, record_names
+from kpe_spark.methods.ranker.features.second_pass.rivals import MOST_RIVALS
+from kpe_spark.methods.ranker.features.second_pass.shortlist import Length, Shortlist
 from kpe_spark.methods.ranker.network import Scorer, fit_together
 from kpe_spark.tables.word_vectors import WordVectors, bundled_vectors
 
-STYLES = ("phrases", "tags")
+STYLES = {"phrases": "specific phrases, as readers choose", "tags": "short, shared tags, as authors choose"}
+DEFAULT_STYLE, *_ = STYLES
 
 
 @dataclass(frozen=True)

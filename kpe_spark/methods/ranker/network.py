@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from kpe_spark.features.matrix import Features
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import helper, kernel
 from kpe_spark.kernels.lanes import HAS_WIDE_REGISTERS, LANES, add_product, aligned_rows, greatest, load, splat, store
+from kpe_spark.methods.ranker.features.matrix import Features
 
 _TILE = 6  # rows scored together: with sixteen units each, their sums just fill the registers
 _BLOCK = 12 * _TILE  # rows that stay in the cache while each set of units takes its turn

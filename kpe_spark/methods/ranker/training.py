@@ -9,15 +9,18 @@ import numpy as np
 
 from kpe_spark.candidates.phrases import find_candidates
 from kpe_spark.features.context import Context
-from kpe_spark.features.familiarity import DocumentKeys, KeyphraseCounts, counted
-from kpe_spark.features.matrix import FIRST_FEATURES, SECOND_FEATURES
-from kpe_spark.features.second_pass.record import Choices, Record, entries, record_names
-from kpe_spark.features.second_pass.shortlist import Length
+from kpe_spark.features.document_keys import DocumentKeys
 from kpe_spark.kernels.arrays import Array, batches
 from kpe_spark.kernels.lookup import Lookup
-from kpe_spark.methods.common.training import gold_keys, require_both_classes
+from kpe_spark.methods.common.method import Method
+from kpe_spark.methods.common.training import DocumentLearner, Fitted, gold_keys, require_both_classes
+from kpe_spark.methods.ranker.features.familiarity import KeyphraseCounts, counted
+from kpe_spark.methods.ranker.features.matrix import FIRST_FEATURES, SECOND_FEATURES
+from kpe_spark.methods.ranker.features.second_pass.record import Choices, Record, entries, record_names
+from kpe_spark.methods.ranker.features.second_pass.shortlist import Length
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers
-from kpe_spark.methods.ranker.model import Network, RankerModel
+from kpe_spark.methods.ranker.method import Ranker
+from kpe_spark.methods.ranker.model import STYLES, Network, RankerModel
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.tables.word_vectors import bundled_vectors
 from kpe_spark.text.analysis import analyse
@@ -87,6 +90,20 @@ def train_ranker(
             features[:, model.second.features.index(feature)] = column
     layers = fit_layers(features, choices.chosen, plan.second, start.second.layers, material.weight[choices.document])
     return Trained(replace(model, second=replace(model.second, layers=layers), records=records), label)
+
+
+@dataclass(frozen=True)
+class RankerLearner(DocumentLearner):
+    start: RankerModel
+    table_kinds = Ranker.table_kinds
+
+    def fit(self, documents: Sequence[Document], statistics: Statistics, language: Language) -> Fitted:
+        plan = ONWARD if self.start.first.layers else AFRESH
+        model, label = train_ranker([Source(documents)], self.start, statistics, language, plan)
+        return Fitted(Ranker(model), label)
+
+    def bundled(self) -> dict[str, Method]:
+        return {style: Ranker(style) for style in STYLES}
 
 
 @dataclass(frozen=True)

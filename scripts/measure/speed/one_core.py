@@ -19,12 +19,12 @@ import yake_rust
 
 from kpe_spark import Extractor
 from kpe_spark.features.context import Context
-from kpe_spark.features.familiarity import KeyphraseCounts
-from kpe_spark.features.matrix import first_features, second_features
-from kpe_spark.features.second_pass.shortlist import Shortlist
-from kpe_spark.methods.catalogue import METHODS
 from kpe_spark.methods.common.selection import select
+from kpe_spark.methods.ranker.features.familiarity import KeyphraseCounts
+from kpe_spark.methods.ranker.features.matrix import first_features, second_features
+from kpe_spark.methods.ranker.features.second_pass.shortlist import Shortlist
 from kpe_spark.methods.ranker.method import Ranker
+from kpe_spark.methods.registry import METHODS
 from kpe_spark.results import Results
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.analysis import analyse

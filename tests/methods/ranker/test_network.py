@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
-from kpe_spark.features.groups import of_columns
-from kpe_spark.features.matrix import Features
 from kpe_spark.methods.ranker import network
+from kpe_spark.methods.ranker.features.groups import of_columns
+from kpe_spark.methods.ranker.features.matrix import Features
 from kpe_spark.methods.ranker.fitting import Schedule, fit_layers, side_by_side
 from kpe_spark.methods.ranker.network import Scorer
 

@@ -6,6 +6,7 @@ import pytest
 
 from kpe_spark import Extractor, InputError, SettingsError
 from kpe_spark.methods.ranker.model import STYLES, RankerModel, bundled_ranker
+from kpe_spark.methods.ranker.training import RankerLearner
 from kpe_spark.tables.statistics import Statistics
 from kpe_spark.text.documents import Document
 from kpe_spark.training.held_out import train_and_compare
@@ -27,7 +28,7 @@ def documents(label_of):
 
 def test_the_held_out_score_shows_a_taste_that_was_learned():
     _, report = train_and_compare(
-        list(documents(lambda _, order: order[-1])), bundled_ranker("phrases"), Statistics(), ENGLISH
+        list(documents(lambda _, order: order[-1])), RankerLearner(bundled_ranker("phrases")), Statistics(), ENGLISH
     )
     assert report["documents"] == 20
     assert report["f1"]["trained"]["5"] == pytest.approx(100 / 3, abs=0.01)  # every label is among the five
@@ -36,18 +37,23 @@ def test_the_held_out_score_shows_a_taste_that_was_learned():
 
 def test_the_held_out_score_is_not_of_documents_trained_on():
     unlike = list(documents(lambda id, order: order[-1] if id < 20 else order[0]))
-    assert train_and_compare(unlike, bundled_ranker("phrases"), Statistics(), ENGLISH)[1]["f1"]["trained"]["5"] < 10
+    assert (
+        train_and_compare(unlike, RankerLearner(bundled_ranker("phrases")), Statistics(), ENGLISH)[1]["f1"]["trained"][
+            "5"
+        ]
+        < 10
+    )
 
 
 def test_copies_of_a_text_count_once_and_are_held_out_together():
-    some, start = list(documents(lambda _, order: order[-1]))[:30], bundled_ranker("phrases")
+    some, start = list(documents(lambda _, order: order[-1]))[:30], RankerLearner(bundled_ranker("phrases"))
     assert train_and_compare(some[:10] * 3, start, Statistics(), ENGLISH)[1] is None
     assert train_and_compare(some * 2, start, Statistics(), ENGLISH)[1]["documents"] == 12
 
 
 def test_a_model_is_kept_though_its_trial_had_nothing_to_learn_from():
     sparse = list(documents(lambda id, order: order[0] if id < 2 else "zinc"))
-    trained, report = train_and_compare(sparse, bundled_ranker("phrases"), Statistics(), ENGLISH)
+    trained, report = train_and_compare(sparse, RankerLearner(bundled_ranker("phrases")), Statistics(), ENGLISH)
     assert trained.label.sum() == 2 and report is None
 
 

@@ -1,0 +1,1 @@
+"""These are the ranker's features. `matrix.py` lists their groups."""
