@@ -6,7 +6,8 @@ scripts/build/bundled.py makes them, and docs/model-card.md gives their terms.
 import hashlib
 import io
 import json
-from dataclasses import dataclass
+import posixpath
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -36,6 +37,17 @@ class Asset:
     @property
     def fingerprint(self) -> str:
         return _fingerprint(self)
+
+    def earlier(self, fingerprint: str) -> "Asset":
+        """Returns the place where a released version of this asset is kept once it has been rebuilt."""
+        folder, name = posixpath.split(self.name)
+        return replace(self, name=posixpath.join(folder, "earlier", f"{name}-{fingerprint}"))
+
+    def with_fingerprint(self, fingerprint: str) -> "Asset | None":
+        """Returns this asset or an earlier version of it, if the package has one with that fingerprint."""
+        if fingerprint == self.fingerprint:
+            return self
+        return kept if fingerprint.isalnum() and (kept := self.earlier(fingerprint)).file(".npz").is_file() else None
 
 
 @cache

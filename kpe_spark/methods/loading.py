@@ -8,6 +8,7 @@ from kpe_spark.errors import SettingsError
 from kpe_spark.methods.common.entry import Entry, Given
 from kpe_spark.methods.common.method import Method
 from kpe_spark.methods.common.model_files import UnknownToThisRelease, opened_model
+from kpe_spark.methods.common.provenance import as_trained, provenance
 from kpe_spark.methods.common.training import Learner
 from kpe_spark.methods.registry import DEFAULT_METHOD, METHODS, styles, trainable
 from kpe_spark.store.locations import Location, PathLike
@@ -30,13 +31,14 @@ class MethodChoice:
 class Loaded(NamedTuple):
     entry: Entry
     method: Method
-    language: Language
+    language: Language  # as the user's model saw it, if there is one
 
 
 class ToTrain(NamedTuple):
     entry: Entry
     learner: Learner
     language: Language
+    provenance: dict[str, Any]
 
 
 def load_method(choice: MethodChoice, statistics: Statistics, language: Language) -> Loaded:
@@ -55,7 +57,8 @@ def to_train(choice: MethodChoice, language: Language, from_scratch: bool = Fals
         raise SettingsError(
             f"Only a {able} can be trained onward from a model; {entry.name} always starts from scratch."
         )
-    return ToTrain(entry, entry.training.learner(given._replace(from_scratch=from_scratch)), language)
+    learner = entry.training.learner(given._replace(from_scratch=from_scratch))
+    return ToTrain(entry, learner, language, provenance(language, learner.table_kinds, entry.training.features_version))
 
 
 def _resolved(choice: MethodChoice, language: Language) -> tuple[Entry, Given, Language]:
@@ -95,8 +98,9 @@ def _entry(name: str | None, settings: Mapping[str, Any]) -> Entry:
 
 
 def _users_model(folder: Location, language: Language) -> tuple[Entry, Method, Language]:
-    with opened_model(folder, language) as stored:
+    with opened_model(folder) as (stored, fingerprints):
         entry = METHODS.get(stored.settings["method"])
         if not entry or not entry.training:
             raise UnknownToThisRelease(f"the method {stored.settings['method']}")
+        language = as_trained(language, fingerprints, entry.training.features_version, folder)
         return entry, entry.training.read_model(stored), language

@@ -113,11 +113,7 @@ def run_train(
         counts |= {"examples": len(label), "positive_examples": int(label.sum())}
         tables = statistics.fingerprints(learner.table_kinds, language)
         settings = model.settings | inputs.settings()
-        fingerprints: dict[str, Any] = {
-            "tokeniser": language.tokens.version,
-            "model": model.fingerprint,
-            "tables": tables,
-        }
+        fingerprints: dict[str, Any] = wanted.provenance | {"model": model.fingerprint, "tables": tables}
         manifest = new_manifest("model", settings, counts, **fingerprints) | report
         staging.publish(manifest)
     return manifest

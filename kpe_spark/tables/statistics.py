@@ -20,9 +20,13 @@ _WEIGHT = np.float32(0.15)
 _PRIOR_COUNT = np.float32(3)
 
 
+def background_name(kind: str) -> str:
+    """Returns the name of the language's table that serves for this kind."""
+    return "idf" if kind == NGRAM_COUNTS else kind
+
+
 def background_table(kind: str, language: Language) -> NgramTable:
-    """Returns the language's bundled table of this kind. Its IDF table also stands in for n-gram counts."""
-    return bundled_table(language.background.titles if kind == "titles" else language.background.idf)
+    return bundled_table(getattr(language.background, background_name(kind)))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +14,7 @@ from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.methods.common.model_files import MODEL_FILE
+from kpe_spark.methods.common.provenance import FIRST_RELEASE
 from kpe_spark.methods.kim_kan.recipes import SYSTEMS
 from kpe_spark.methods.loading import MethodChoice, to_train
 from kpe_spark.methods.ranker.model import RankerModel
@@ -21,7 +23,7 @@ from kpe_spark.spark.session import start_session
 from kpe_spark.spark.statistics import run_build_table
 from kpe_spark.spark.train import run_train
 from kpe_spark.spark.wikipedia import run_build_wikipedia
-from kpe_spark.store.manifest import Manifest, new_manifest
+from kpe_spark.store.manifest import Manifest, fingerprint, new_manifest
 from kpe_spark.store.output import Output
 from kpe_spark.tables.ngram_table import Counting, load_table
 from kpe_spark.tables.statistics import Statistics
@@ -62,10 +64,10 @@ def _save_ranker(sources: rankers.Sources, start: RankerModel) -> None:
     (BUNDLED / f"ranker-{start.style}.npz").write_bytes(model._replace(arrays=own).to_bytes())
     settings = model.settings | {"inputs": [labelled_path(name) for name in sources]}
     counts = {"written": sum(len(source.documents) for source in sources.values())}
-    _save_manifest(
-        f"ranker-{start.style}",
-        new_manifest("model", settings, counts, model=model.fingerprint, tokeniser=ENGLISH.tokens.version),
-    )
+    fingerprints = to_train(MethodChoice(method="ranker"), ENGLISH, from_scratch=True).provenance | {
+        "model": model.fingerprint
+    }
+    _save_manifest(f"ranker-{start.style}", new_manifest("model", settings, counts, **fingerprints))
 
 
 def build_frequent_words(output: Output) -> None:
@@ -106,6 +108,20 @@ PARTS: dict[str, Callable[[Output], None]] = {
 }
 
 
+def keep_if_released(part: str) -> None:
+    """Sets aside a tagger or table that users' stored models read, before it is rebuilt."""
+    released = {"tagger": FIRST_RELEASE["tagger"], **FIRST_RELEASE["background"]}
+    if part not in released:
+        return
+    asset = ENGLISH.tagger if part == "tagger" else getattr(ENGLISH.background, part)
+    # `Asset.fingerprint` is cached, and later parts must record that of the new file.
+    if fingerprint((BUNDLED / f"{asset.name}.npz").read_bytes()) == released[part]:
+        kept = BUNDLED / asset.earlier(released[part]).name
+        kept.parent.mkdir(exist_ok=True)
+        for file in BUNDLED.glob(f"{asset.name}.*"):
+            shutil.copy(file, kept.with_suffix(file.suffix))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
@@ -113,6 +129,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name, build in PARTS.items():
             if name in wanted:
+                keep_if_released(name)
                 build(Output.checked(Path(scratch, name), overwrite=False, inputs=[]))
 
 

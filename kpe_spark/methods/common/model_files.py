@@ -14,8 +14,7 @@ from kpe_spark.bundled import Asset
 from kpe_spark.errors import InputError
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.store.locations import Location
-from kpe_spark.store.manifest import fingerprint, read_manifest, warn_of_older_tokeniser
-from kpe_spark.text.language import Language
+from kpe_spark.store.manifest import fingerprint, read_manifest
 
 MODEL_FILE = "model.npz"
 
@@ -37,13 +36,15 @@ class StoredModel(NamedTuple):
 
 
 @contextmanager
-def opened_model(folder: Location, language: Language) -> Iterator[StoredModel]:
-    """What goes wrong while the caller makes sense of the model is reported as damage too."""
+def opened_model(folder: Location) -> Iterator[tuple[StoredModel, dict[str, Any]]]:
+    """Yields the model and its fingerprints.
+
+    What goes wrong while the caller makes sense of the model is reported as damage too.
+    """
     manifest = read_manifest(folder, ("model",))
-    warn_of_older_tokeniser(manifest, language.tokens.version, folder)
     try:
         arrays = np.load(io.BytesIO((folder / MODEL_FILE).read_bytes()), allow_pickle=False)
-        yield StoredModel(manifest["settings"], dict(arrays))
+        yield StoredModel(manifest["settings"], dict(arrays)), manifest["fingerprints"]
     except UnknownToThisRelease as error:
         raise InputError(f"The model in {folder} uses {error}, which this release lacks. Upgrade kpe-spark.") from None
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
