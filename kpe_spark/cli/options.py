@@ -12,6 +12,7 @@ from typer import Argument, Option
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.records import NOT_DECODED
+from kpe_spark.formats.registry import FORMATS
 from kpe_spark.results import RESULT_SCHEMA
 from kpe_spark.tables.ngram_table import MOST_WORDS
 
@@ -31,7 +32,7 @@ Paths = Annotated[
     list[str],
     Argument(
         metavar="INPUT...",
-        help="Files, folders or globs: Parquet, JSON, CSV, text, HTML, XML papers, PDF.",
+        help=f"Files, folders or globs: {', '.join(format.name for format in FORMATS)}.",
         show_default=False,
     ),
 ]

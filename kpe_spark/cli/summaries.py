@@ -13,7 +13,7 @@ from rich.table import Table
 from kpe_spark.cli.terminal import is_quiet, print_users_text
 from kpe_spark.collection.index.summary import Attempt
 from kpe_spark.formats.columns import Columns
-from kpe_spark.formats.files import list_files
+from kpe_spark.formats.listing import list_files
 from kpe_spark.formats.readers import read_records
 from kpe_spark.store.locations import Location
 from kpe_spark.store.manifest import Manifest
@@ -144,6 +144,4 @@ def _print_rejects(folder: Location, count: int) -> None:
 
 def _rows(folder: Location, *columns: str) -> Iterator[dict[str, Any]]:
     for file in list_files([str(folder)]):
-        yield from (
-            record for _, record in read_records(file, Columns(), columns.__contains__) if isinstance(record, dict)
-        )
+        yield from (record for _, record in read_records(file, Columns(only=columns)) if isinstance(record, dict))

@@ -40,6 +40,7 @@ class Columns:
     content: Literal["documents", "labelled", "titles", "counts"] = "documents"
     kept: tuple[str, ...] = ()  # the user's own, to carry to the output
     labels: str | None = None
+    only: tuple[str, ...] = ()  # where given, a reader may leave all other columns null
 
     @property
     def by_line(self) -> bool:
@@ -57,6 +58,10 @@ class Columns:
         """Whether a column of this name could be one that is read."""
         given = (plain_name(own) for own in (self.id, self.title, self.text, self.labels, *self.kept) if own)
         return plain_name(name) in given or any(plain_name(name) in usual for usual in _USUAL_NAMES.values())
+
+    def needs(self, name: str) -> bool:
+        """Tells whether a reader that can skip columns must read this one."""
+        return name in self.only if self.only else self.known(name) or name.lower() == "stemmed"
 
 
 def plain_name(name: str) -> str:

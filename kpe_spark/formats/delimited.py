@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, Protocol
 
-from kpe_spark.formats.columns import AmbiguousColumns, ColumnError
+from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns
+from kpe_spark.formats.files import Format, InputFile
+from kpe_spark.formats.lines import text_lines
 from kpe_spark.formats.records import NOT_DECODED, Records, Unreadable, is_unicode
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
@@ -114,3 +116,10 @@ def _rows(
             row = taken[0].rstrip("\r\n").split(delimiter) if plain else Unreadable(f"a quote is out of place: {error}")
         yield number, row
         number += len(taken)
+
+
+def _records(file: InputFile, columns: Columns) -> Records:
+    return delimited_rows(str(file.location), text_lines(file), columns)
+
+
+CSV = Format("CSV", (".csv", ".tsv"), _records, own_columns=True, has_header=True)

@@ -3,15 +3,16 @@
 import codecs
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from itertools import chain, islice
 from typing import Any
 
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import repeats_others
-from kpe_spark.formats.files import WHOLE_FILE_FORMATS, InputFile, list_files
-from kpe_spark.formats.pdf import NEEDS_EXTRA
+from kpe_spark.formats.files import Format, InputFile
+from kpe_spark.formats.listing import list_files
+from kpe_spark.formats.parquet import PARQUET
+from kpe_spark.formats.plain_text import LINES
 from kpe_spark.formats.readers import read_documents, read_records
 from kpe_spark.formats.records import Unreadable
 from kpe_spark.formats.wikipedia import format_by_content
@@ -38,13 +39,15 @@ class Inputs:
         encoding: str = "utf-8",
     ) -> "Inputs":
         files = _encoded(list_files(paths, output), encoding)
+        if columns and columns.by_line:
+            files = tuple(replace(file, format=file.format and (file.format.by_line or file.format)) for file in files)
         return cls(tuple(map(str, paths)), files, columns or Columns())._checked()
 
     @classmethod
     def of_counts(cls, paths: Sequence[PathLike], output: Location | None = None, encoding: str = "utf-8") -> "Inputs":
         """N-gram count files, which are text whatever their names."""
         listed = list_files(paths, output, any_name=True)
-        files = [replace(file, found_format="parquet" if file.format == "parquet" else "text") for file in listed]
+        files = [replace(file, format=PARQUET if file.format == PARQUET else LINES) for file in listed]
         names = {file.location.name for file in files}
         kept = [file for file in files if not repeats_others(file.location.name, names)] or files
         return cls(tuple(map(str, paths)), _encoded(kept, encoding), Columns(content="counts"))
@@ -55,10 +58,14 @@ class Inputs:
     ) -> "Inputs":
         """Documents, MediaWiki dumps and WikiExtractor's files."""
         listed = list_files(paths, output, any_name=True)
-        files = _encoded([replace(file, found_format=format_by_content(file)) for file in listed], encoding)
+        files = _encoded([replace(file, format=format_by_content(file)) for file in listed], encoding)
         if not any(file.format for file in files):
             raise InputError(f"{', '.join(map(str, paths))}: no MediaWiki dump, WikiExtractor file or documents.")
         return cls(tuple(map(str, paths)), files, columns)._checked()
+
+    @property
+    def formats(self) -> list[Format]:
+        return list(dict.fromkeys(file.format for file in self.files if file.format))
 
     def documents(self) -> Iterator[Document]:
         """In this process, one file after another."""
@@ -66,7 +73,7 @@ class Inputs:
 
     def documents_with(self, ids: Container[str]) -> Iterator[Document]:
         """A file that is one document is named by its id, so others need not be opened."""
-        files = tuple(file for file in self.files if file.format not in WHOLE_FILE_FORMATS or file.name in ids)
+        files = tuple(file for file in self.files if not file.is_one_document or file.name in ids)
         return (document for document in replace(self, files=files).documents() if document.id in ids)
 
     def are_counts(self) -> bool:
@@ -86,16 +93,17 @@ class Inputs:
 
     def require_a_header(self) -> None:
         """Where the input is one CSV whose header is at fault, Spark need not start."""
-        if len(self.files) == 1 and (file := self.files[0]).format == "table":
+        if len(self.files) == 1 and (file := self.files[0]).format and file.format.has_header:
             for source, record in islice(read_records(file, self.columns), 1):
                 if isinstance(record, Unreadable) and source == str(file.location):
                     raise InputError(f"No document could be used. At {source}: {record.reason}.")
 
     def _checked(self) -> "Inputs":
         """Faults that would spoil every record are errors now, and not rejects after a long job."""
-        if any(file.format == "pdf" for file in self.files) and not find_spec("pypdfium2"):
-            raise InputError(f"The input has PDFs, and {NEEDS_EXTRA}")
-        tables = [file for file in self.files if file.format in ("parquet", "jsonl", "json", "table")]
+        for format in self.formats:
+            if advice := format.lacks():
+                raise InputError(f"The input has {format.name} files, and {advice}")
+        tables = [file for file in self.files if file.format and file.format.own_columns]
         for file in tables[:: 1 + len(tables) // _FILES_SAMPLED]:
             for _, record in islice(read_records(file, self.columns), 1):
                 try:

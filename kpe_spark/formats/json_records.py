@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 from kpe_spark.formats.columns import ColumnError, Columns, plain_name
-from kpe_spark.formats.files import InputFile
-from kpe_spark.formats.lines import numbered_lines
+from kpe_spark.formats.files import Format, InputFile
+from kpe_spark.formats.lines import line_ranges, numbered_lines
 from kpe_spark.formats.records import Records, Unreadable
 
 MAX_JSON_BYTES = 256 << 20  # an array is parsed whole
 
 
-def json_lines(file: InputFile) -> Records:
+def json_lines(file: InputFile, _: Columns) -> Records:
     for source, line in numbered_lines(file):
         record = _parse(line, "JSON Lines") if isinstance(line, str) else line
         is_record = isinstance(record, dict | Unreadable)
@@ -31,7 +31,7 @@ def json_records(file: InputFile, columns: Columns) -> Records:
         whole = _parse(content.decode("utf-8-sig", "surrogateescape" if may_be_lines else "strict"), "JSON")
     whole = _unwrapped(whole, columns) if isinstance(whole, dict) else whole
     if isinstance(whole, Unreadable):
-        yield from json_lines(file) if may_be_lines else [(path, whole)]
+        yield from json_lines(file, columns) if may_be_lines else [(path, whole)]
     elif isinstance(whole, list):
         for number, item in enumerate(whole, 1):
             yield f"{path}, item {number}", item if isinstance(item, dict) else Unreadable("the item is not an object")
@@ -60,3 +60,7 @@ def _parse(text: str, kind: str) -> Any:
         return Unreadable(f"not valid {kind}: {error if kind == 'JSON' else error.msg}")
     except (ValueError, RecursionError) as error:
         return Unreadable(f"not valid {kind}: {error}")
+
+
+JSON_LINES = Format("JSON Lines", (".jsonl", ".ndjson"), json_lines, own_columns=True, pieces=line_ranges)
+JSON = Format("JSON", (".json",), json_records, own_columns=True)

@@ -2,8 +2,9 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 
-from kpe_spark.formats.files import InputFile
+from kpe_spark.formats.files import SPLIT_BYTES, InputFile
 from kpe_spark.formats.records import NOT_DECODED, TOO_LONG, Unreadable
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
@@ -15,6 +16,18 @@ def decode(content: bytes) -> str | Unreadable:
         return content.decode("utf-8-sig") if len(content) <= MOST_BYTES else Unreadable(TOO_LONG)
     except UnicodeDecodeError:
         return Unreadable(NOT_DECODED)
+
+
+def whole_text(file: InputFile) -> str | Unreadable:
+    with file.open_as_utf8() as stream:
+        return decode(stream.read(MOST_BYTES + 1))
+
+
+def line_ranges(file: InputFile, _: int) -> list[InputFile]:
+    """Cuts a large file into ranges of one size, so that the places of its rejects do not depend on the cluster."""
+    if file.compression or file.encoding != "utf-8" or file.size <= SPLIT_BYTES:
+        return [file]
+    return [replace(file, start=start, end=start + SPLIT_BYTES) for start in range(0, file.size, SPLIT_BYTES)]
 
 
 def numbered_lines(file: InputFile) -> Iterator[tuple[str, str | Unreadable]]:

@@ -1,13 +1,13 @@
 """Parquet files, whole or a few row groups at a time."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kpe_spark.formats.files import READ_ERRORS, InputFile
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.files import READ_ERRORS, Format, InputFile
 from kpe_spark.formats.records import NOT_UTF8, Records, Unreadable
 from kpe_spark.kernels.arrays import batches
 
@@ -33,18 +33,18 @@ def row_group_ranges(file: InputFile, text_bytes: int) -> list[InputFile]:
     ] or [file]
 
 
-def parquet_rows(file: InputFile, wanted: Callable[[str], bool]) -> Records:
+def parquet_rows(file: InputFile, columns: Columns) -> Records:
     """The footer counts the rows, so each row that damage hides is a reject of its own."""
     with file.location.open() as stream:
         parquet = pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True)
         names, footer, path = parquet.schema_arrow.names, parquet.metadata, str(file.location)
         groups = file.row_groups or range(footer.num_row_groups)
         number = sum(footer.row_group(group).num_rows for group in range(groups.start))
-        columns, nulls = list(filter(wanted, names)), dict.fromkeys(names)
+        needed, nulls = list(filter(columns.needs, names)), dict.fromkeys(names)
         for group in groups:
             last, fault = number + footer.row_group(group).num_rows, "its row group ends early"
             try:
-                for rows in parquet.iter_batches(_ROWS_AT_A_TIME, [group], columns):
+                for rows in parquet.iter_batches(_ROWS_AT_A_TIME, [group], needed):
                     for record in _as_records(rows):
                         number += 1
                         yield f"{path}, row {number}", record if isinstance(record, Unreadable) else nulls | record
@@ -70,3 +70,19 @@ def _as_record(row: pa.RecordBatch) -> dict[str, Any] | Unreadable:
         except _NO_PYTHON_VALUE as error:
             fault = NOT_UTF8 if isinstance(error, UnicodeError) else f"the column '{name}' cannot be read: {error}"
     return Unreadable(fault, cells) if fault else cells
+
+
+def _schema(file: InputFile) -> pa.Schema:
+    with file.location.open() as stream:
+        return pq.read_schema(stream)
+
+
+PARQUET = Format(
+    "Parquet",
+    (".parquet",),
+    parquet_rows,
+    own_columns=True,
+    schema=_schema,
+    pieces=row_group_ranges,
+    compresses_itself=True,
+)

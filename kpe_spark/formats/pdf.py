@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from kpe_spark.formats.files import Extra, Format, InputFile
 from kpe_spark.formats.records import TOO_LONG, Content, Unreadable
 from kpe_spark.languages import default_language
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
@@ -14,7 +15,7 @@ from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.sections import find_sections
 
 MAX_PAGES = 10_000
-NEEDS_EXTRA = "reading a PDF needs the extra pdf: pip install 'kpe-spark[pdf]'"
+MAX_BYTES = 1 << 30
 
 _EDGE_LINES = 3  # at the top and bottom of a page, where running heads stand
 _TITLE_HEIGHT, _LONGEST_TITLE = 1.25, 300  # the first is against the usual line of the page
@@ -24,10 +25,8 @@ _NOTICE_GAP = 4  # lines between two that are plainly of one notice
 
 
 def read_pdf(content: bytes) -> Content | Unreadable:
-    try:
-        import pypdfium2
-    except ImportError:
-        return Unreadable(NEEDS_EXTRA)
+    import pypdfium2
+
     try:
         with pypdfium2.PdfDocument(content) as document:
             if len(document) > MAX_PAGES:
@@ -121,3 +120,10 @@ def _without_metadata(text: str, has_title: bool, language: Language) -> Iterato
             yield f'[{references}] "{text[start:end]}"'
         else:
             yield "\n" if is_metadata or (section is Section.REFERENCES and has_titles and short) else text[start:end]
+
+
+def _content(file: InputFile) -> Content | Unreadable:
+    return read_pdf(content) if isinstance(content := file.read_whole(MAX_BYTES), bytes) else content
+
+
+PDF = Format("PDF", (".pdf",), content=_content, extra=Extra("pdf", "pypdfium2"))

@@ -5,6 +5,8 @@ from typing import Any
 
 from lxml import etree
 
+from kpe_spark.formats.files import Format, InputFile
+from kpe_spark.formats.lines import whole_text
 from kpe_spark.formats.markup import running_text
 from kpe_spark.formats.records import Content, Unreadable
 
@@ -59,3 +61,10 @@ def read_page(html: str) -> Content | Unreadable:
 def _length(element: Any) -> int:
     """Of its text, less that of links, which most navigation is."""
     return len(running_text(element, (), lambda inner: inner.tag in _NOT_PROSE or inner.tag == "a"))
+
+
+def _content(file: InputFile) -> Content | Unreadable:
+    return read_page(html) if isinstance(html := whole_text(file), str) else html
+
+
+HTML = Format("HTML", (".html", ".htm", ".xhtml"), content=_content)

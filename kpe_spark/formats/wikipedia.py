@@ -7,33 +7,17 @@ from typing import Any
 from xml.etree import ElementTree
 
 from kpe_spark.errors import InputError
-from kpe_spark.formats.files import READ_ERRORS, InputFile
+from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.files import READ_ERRORS, Format, InputFile
+from kpe_spark.formats.json_records import JSON_LINES
+from kpe_spark.formats.lines import numbered_lines
+from kpe_spark.formats.plain_text import TEXT
 from kpe_spark.formats.records import Records, Unreadable
+from kpe_spark.formats.xml_papers import XML
 
-DUMP, EXTRACTED = "mediawiki", "wikiextractor"
 END_OF_PAGE, END_OF_DUMP = "</page>", "</mediawiki>"
 
-_OPENINGS = {DUMP: rb"(<\?xml[^>]*>\s*)?<mediawiki", EXTRACTED: rb"<doc id=", "jsonl": rb'\{\s*"'}
 _DOC = re.compile(r'<doc id="([^"]*)".*? title="(.*)">\s*')
-
-
-def format_by_content(file: InputFile) -> str | None:
-    """The names of these files do not tell: `wiki_00`, `enwiki-latest-pages-articles1.xml-p1p41242.bz2`."""
-    if "multistream-index" in file.name:  # it lies beside a dump, and is no article; its reader rejects it
-        return "index"
-    if file.format not in (None, "text", "xml"):
-        return file.format
-    try:
-        with file.open() as stream:
-            opening = stream.read(256).removeprefix(b"\xef\xbb\xbf").lstrip()
-    except READ_ERRORS as error:
-        if ".xml" in file.name.lower():
-            raise InputError(f"The dump {file.location} is truncated or damaged: {error}") from error
-        return file.format or "text"  # whose reader makes a reject of it
-    found = next((name for name, pattern in _OPENINGS.items() if re.match(pattern, opening)), file.format)
-    if found == DUMP and file.compression and not file.name.endswith((".bz2", ".gz")):
-        raise InputError(f"Spark cannot read the dump {file.location}: it must be plain, or end in .bz2 or .gz.")
-    return found
 
 
 def parse_page(xml: bytes) -> dict[str, Any] | Unreadable:
@@ -75,3 +59,33 @@ def extracted_pages(lines: Iterable[tuple[str, str | Unreadable]]) -> Records:
             yield at, Unreadable("the line is outside any <doc>")
     if source:
         yield source, unclosed
+
+
+def _extracted(file: InputFile, _: Columns) -> Records:
+    return extracted_pages(numbered_lines(file))
+
+
+# Only build-wikipedia reads these, so the registry does not list them.
+EXTRACTED = Format("WikiExtractor", records=_extracted)
+DUMP = Format("MediaWiki dump")  # Spark cuts it into pages
+DUMP_INDEX = Format("index of a dump")  # lies beside a dump and holds no article, so it is a reject
+_OPENINGS = {DUMP: rb"(<\?xml[^>]*>\s*)?<mediawiki", EXTRACTED: rb"<doc id=", JSON_LINES: rb'\{\s*"'}
+
+
+def format_by_content(file: InputFile) -> Format | None:
+    """The names of these files do not tell: `wiki_00`, `enwiki-latest-pages-articles1.xml-p1p41242.bz2`."""
+    if "multistream-index" in file.name:
+        return DUMP_INDEX
+    if file.format not in (None, TEXT, XML):
+        return file.format
+    try:
+        with file.open() as stream:
+            opening = stream.read(256).removeprefix(b"\xef\xbb\xbf").lstrip()
+    except READ_ERRORS as error:
+        if ".xml" in file.name.lower():
+            raise InputError(f"The dump {file.location} is truncated or damaged: {error}") from error
+        return file.format or TEXT  # whose reader makes a reject of it
+    found = next((format for format, pattern in _OPENINGS.items() if re.match(pattern, opening)), file.format)
+    if found == DUMP and file.compression and not file.name.endswith((".bz2", ".gz")):
+        raise InputError(f"Spark cannot read the dump {file.location}: it must be plain, or end in .bz2 or .gz.")
+    return found

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from kpe_spark.formats.files import Format, InputFile
+from kpe_spark.formats.lines import MOST_BYTES
 from kpe_spark.formats.markup import local_name, running_text
 from kpe_spark.formats.records import Content, Unreadable
 from kpe_spark.languages import default_language
@@ -114,3 +116,10 @@ def _dropped(element: Any) -> bool:
 
 def _line(element: Any) -> str:
     return running_text(element, (), _dropped)
+
+
+def _content(file: InputFile) -> Content | Unreadable:
+    return read_paper(xml) if isinstance(xml := file.read_whole(MOST_BYTES), bytes) else xml
+
+
+XML = Format("XML papers", (".xml", ".nxml", ".tei"), content=_content)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from kpe_spark.errors import InputError
-from kpe_spark.formats.files import WHOLE_FILE_FORMATS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.progress import counting
 from kpe_spark.report.lots import lot
@@ -70,7 +69,7 @@ class Gold:
     def read(cls, inputs: Inputs, language: Language, strict: bool) -> "Gold":
         """Unless `strict`, documents with no labels are passed over."""
         if not strict:
-            files = tuple(file for file in inputs.files if file.format not in WHOLE_FILE_FORMATS)
+            files = tuple(file for file in inputs.files if not file.is_one_document)
             inputs = replace(inputs, files=files, columns=replace(inputs.columns, content="labelled"))
         labelled = 0
 

@@ -11,6 +11,7 @@ from kpe_spark.collection.index.rows import ROW_SCHEMA, current_rows
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import InputFile
+from kpe_spark.formats.json_records import JSON_LINES
 from kpe_spark.formats.readers import read_records
 from kpe_spark.formats.records import Unreadable
 from kpe_spark.languages import default_language
@@ -66,7 +67,7 @@ class Source:
             return
         schema = pa.schema(map(ROW_SCHEMA.field, columns))
         for entry in (entry for entry in self.folder.entries() if entry.extension == "jsonl"):
-            records = _records(InputFile(self.folder.at(entry.path), entry.base_name, entry.size))
+            records = _records(InputFile(self.folder.at(entry.path), entry.base_name, entry.size, format=JSON_LINES))
             while some := list(islice(records, size)):
                 yield pa.RecordBatch.from_pylist(some, schema)
 

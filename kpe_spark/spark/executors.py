@@ -23,7 +23,8 @@ def require_executors(spark: SparkSession, shared: Location | None = None, input
     if re.fullmatch(r"local(\[.*\])?", str(context.master)):
         return
     files = inputs.files if inputs else ()
-    packages = [*_PACKAGES, *(_READERS if inputs else ()), *{"pypdfium2" for file in files if file.format == "pdf"}]
+    extras = [format.extra.module for format in inputs.formats if format.extra] if inputs else []
+    packages = [*_PACKAGES, *(_READERS if inputs else ()), *extras]
     sampled = [str(file.location) for file in files[:: 1 + len(files) // 8]]
     probe = _probe(packages, source_digest(), str(shared) if shared else None, sampled)
     tasks = min(2 * context.defaultParallelism, _MOST_TASKS)

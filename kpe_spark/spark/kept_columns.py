@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
@@ -13,7 +12,7 @@ from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import ArrayType, BooleanType, DataType, DoubleType, LongType, StringType
 
 from kpe_spark.formats.columns import named_like
-from kpe_spark.formats.files import READ_ERRORS, WHOLE_FILE_FORMATS
+from kpe_spark.formats.files import READ_ERRORS
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.spark.versions import arrow_type
 from kpe_spark.text.documents import Document
@@ -65,13 +64,12 @@ NONE_KEPT = KeptColumns()
 
 def _schemas(inputs: Inputs) -> Iterator[pa.Schema | None]:
     for file in inputs.files:
-        if file.format == "parquet":
+        if file.format and file.format.schema:
             try:
-                with file.location.open() as stream:
-                    yield pq.read_schema(stream)
+                yield file.format.schema(file)
             except READ_ERRORS:
                 continue  # its reader makes a reject of it
-        elif file.format and file.format not in WHOLE_FILE_FORMATS:
+        elif file.format and not file.is_one_document:
             yield None
 
 

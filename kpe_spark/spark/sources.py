@@ -14,7 +14,6 @@ from pyspark.sql import DataFrame, SparkSession
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.files import SPLIT_BYTES, InputFile
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.parquet import row_group_ranges
 from kpe_spark.formats.readers import read_documents
 from kpe_spark.formats.records import DOCUMENT_SCHEMA
 from kpe_spark.kernels.arrays import batches
@@ -87,17 +86,15 @@ def _plan(spark: SparkSession, inputs: Inputs, partitions: int | None, spread: b
     total = sum(file.text_bytes + _FILE_COST for file in inputs.files)
     wanted = task_count(spark, total)
     task_bytes = math.ceil(total / wanted)
-    pieces = [piece for file in inputs.files for piece in _pieces(file, inputs.columns, task_bytes)]
+    pieces = [piece for file in inputs.files for piece in _pieces(file, task_bytes)]
     tasks = [pieces[run] for run in batches((piece.text_bytes + _FILE_COST for piece in pieces), task_bytes)]
     # One gzip file, or one Parquet row group, is one task however large. Spread it before the heavy work.
     uneven = max(piece.text_bytes for piece in pieces) > 1.5 * task_bytes
     return _Plan(tasks, partitions or (wanted if spread and uneven else None))
 
 
-def _pieces(file: InputFile, columns: Columns, task_bytes: int) -> list[InputFile]:
-    if file.format == "parquet":
-        return row_group_ranges(file, task_bytes)
-    return file.line_ranges() if file.format == "jsonl" or (file.format == "text" and columns.by_line) else [file]
+def _pieces(file: InputFile, task_bytes: int) -> list[InputFile]:
+    return file.format.pieces(file, task_bytes) if file.format and file.format.pieces else [file]
 
 
 def _frame(spark: SparkSession, plan: _Plan, columns: Columns, kept: KeptColumns) -> DataFrame:

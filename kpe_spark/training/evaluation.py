@@ -13,8 +13,8 @@ import numpy as np
 
 from kpe_spark.errors import InputError
 from kpe_spark.formats.columns import Columns
-from kpe_spark.formats.files import list_files
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.listing import list_files
 from kpe_spark.formats.readers import read_records
 from kpe_spark.formats.records import Unreadable
 from kpe_spark.kernels.arrays import Array

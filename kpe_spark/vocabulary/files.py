@@ -1,6 +1,5 @@
 """The terms of a vocabulary file: a list, a table, or SKOS."""
 
-import posixpath
 import re
 import warnings
 from collections.abc import Iterable, Iterator
@@ -40,7 +39,7 @@ def read_terms(path: PathLike, language_code: str, encoding: str = "utf-8") -> I
         if location.is_folder() or not location.exists():
             raise InputError(f"The vocabulary {location} {'is a folder' if location.exists() else 'does not exist'}.")
         file = InputFile(location, location.name, 0, encoding=codec_name(encoding))
-        suffix = posixpath.splitext(file.name.lower().removesuffix(file.compression or ""))[1]
+        suffix = file.suffix
         if suffix in skos.SYNTAXES:
             yield from skos.read_skos(file, suffix, language_code)
         elif suffix in _LISTS + _TABLES:

@@ -142,7 +142,9 @@ def test_a_pdf_loses_its_running_heads_authors_notices_and_venues(tmp_path):
 def test_a_pdf_keeps_its_prose():
     first = ["Abstract", "Data are at https://doi.org/10.1/a and", "code is at https://doi.org/10.1/b today."]
     chapter = ["Chapter 2", "It is cold. Then it is dark, at last."]
-    text = pdf.prose([first, ["References", "[1] A. Author. Drained peat bogs. Journal, 2001."], chapter], "Title")
+    text = pdf.prose(
+        [first, ["References", "[1] A. Author. Drained peat bogs. Journal, 2001."], chapter], "Title", ENGLISH
+    )
     assert all(line in text for line in first + chapter) and "Journal" not in text
 
 

@@ -3,7 +3,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from kpe_spark.formats.columns import Columns
-from kpe_spark.formats.files import list_files
+from kpe_spark.formats.listing import list_files
 from kpe_spark.formats.parquet import row_group_ranges
 from kpe_spark.formats.readers import read_documents
 from tests.support import read

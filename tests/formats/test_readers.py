@@ -9,8 +9,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from kpe_spark import InputError
-from kpe_spark.formats import files
 from kpe_spark.formats.columns import Columns
+from kpe_spark.formats.lines import line_ranges
+from kpe_spark.formats.listing import list_files
 from kpe_spark.formats.readers import read_documents
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 from tests.support import read, write_jsonl
@@ -80,9 +81,9 @@ def test_a_truncated_file_gives_what_it_has_and_a_reject(tmp_path, suffix, compr
 
 @pytest.mark.parametrize("size", [LINES.index(b"\n") + 1, 777, 5000])
 def test_byte_ranges_hold_each_line_once(tmp_path, monkeypatch, size):
-    monkeypatch.setattr(files, "SPLIT_BYTES", size)
+    monkeypatch.setattr("kpe_spark.formats.lines.SPLIT_BYTES", size)
     (tmp_path / "a.jsonl").write_bytes(LINES)
-    pieces = files.list_files([tmp_path])[0].line_ranges()
+    pieces = line_ranges(list_files([tmp_path])[0], 0)
     assert len(pieces) > 10
     assert as_records(document for piece in pieces for document in read_documents(piece, Columns())) == RECORDS
 

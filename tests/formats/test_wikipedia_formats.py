@@ -8,9 +8,11 @@ from hypothesis import strategies as st
 from kpe_spark import InputError
 from kpe_spark.formats.columns import Columns
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.json_records import JSON_LINES
+from kpe_spark.formats.plain_text import TEXT
 from kpe_spark.formats.readers import read_documents
 from kpe_spark.formats.records import NOT_DECODED, Unreadable, to_document
-from kpe_spark.formats.wikipedia import parse_page
+from kpe_spark.formats.wikipedia import DUMP, DUMP_INDEX, EXTRACTED, parse_page
 from kpe_spark.formats.wikitext import plain_text
 
 
@@ -84,7 +86,7 @@ def test_formats_are_told_by_content(tmp_path):
     for name, content in (files | {"e.png": "PNG", "f-multistream-index.txt": "616:10:A"}).items():
         (tmp_path / name).write_text(content)
     found = [file.format for file in Inputs.of_articles([tmp_path], Columns()).files]
-    assert found == ["mediawiki", "jsonl", "wikiextractor", "text", None, "index"]
+    assert found == [DUMP, JSON_LINES, EXTRACTED, TEXT, None, DUMP_INDEX]
 
 
 @pytest.mark.parametrize(
