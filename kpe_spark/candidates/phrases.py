@@ -25,6 +25,14 @@ NOUN_PHRASE, PROMINENT, ON_THE_SUBJECT = 1, 2, 4  # what speaks for a key, if on
 _MAY_OPEN, _MAY_END, _BARRED = 1, 2, 4  # where a tag may stand in a noun phrase
 
 
+class Places(NamedTuple):
+    """Kernels take the occurrences of candidates in this form."""
+
+    offsets: Array  # for each candidate, its occurrences
+    first: Array  # a token
+    length: Array
+
+
 @dataclass(frozen=True)
 class Candidates:
     """Each document's candidates, in order of first occurrence."""
@@ -54,6 +62,10 @@ class Candidates:
     @cached_property
     def length(self) -> Array:
         return self.occurrence_length.take(self.occurrence_offsets[:-1])
+
+    @property
+    def places(self) -> Places:
+        return Places(self.occurrence_offsets, self.occurrence_first, self.occurrence_length)
 
     def keys(self, batch: Batch, chosen: Array) -> list[str]:
         return span_keys(batch, self.first[chosen], self.length[chosen])

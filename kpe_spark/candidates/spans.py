@@ -30,25 +30,23 @@ def find_spans(batch: Batch, inner_role: int, max_words: int = MAX_WORDS) -> Spa
     """
     capacity = max_words * int(np.count_nonzero(batch.role <= NUMBER))
     first, length, key_hash = np.empty(capacity, np.int32), np.empty(capacity, np.uint8), np.empty(capacity, np.uint64)
-    tokens = (batch.role, batch.sentence_start, batch.word, batch.words.key_hash, batch.words.key_shift)
-    count = _find_spans(*tokens, inner_role, max_words, first, length, key_hash)
+    tokens = _Tokens(batch.role, batch.sentence_start, batch.word, batch.words.key_hash, batch.words.key_shift)
+    count = _find_spans(tokens, inner_role, max_words, first, length, key_hash)
     offsets = first[:count].searchsorted(batch.token_offsets.astype(np.int32))
     return Spans(first[:count], length[:count], key_hash[:count], offsets)
 
 
+class _Tokens(NamedTuple):
+    role: Array
+    sentence_start: Array
+    word: Array
+    word_hash: Array  # for each word
+    word_shift: Array
+
+
 @kernel
-def _find_spans(
-    role: Array,
-    sentence_start: Array,
-    word: Array,
-    word_hash: Array,
-    word_shift: Array,
-    inner_role: int,
-    max_words: int,
-    first: Array,
-    length: Array,
-    key_hash: Array,
-) -> int:
+def _find_spans(tokens: _Tokens, inner_role: int, max_words: int, first: Array, length: Array, key_hash: Array) -> int:
+    role, sentence_start, word, word_hash, word_shift = tokens
     count = 0
     for start in range(len(role)):
         if role[start] > NUMBER:

@@ -1,11 +1,19 @@
 """Posting lists: for each term the pages that hold it, with its count in each. They answer for any pair of terms."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from kpe_spark.kernels.arrays import Array, read_only
 from kpe_spark.kernels.compiled import kernel
+
+
+class _Pairs(NamedTuple):
+    longer: Array  # the term with the longer list
+    shorter: Array
+    limit: Array  # the first page that is not counted
+    order: Array  # by the longer term
 
 
 @dataclass(frozen=True)
@@ -27,24 +35,15 @@ class Postings:
         found = np.zeros((2, len(i)))
         offsets, page, count = map(read_only, (self.offsets, self.page, self.count))
         scratch = np.zeros(self.total_pages, np.int32)
-        _overlaps(offsets, page, count, np.argsort(longer), longer, shorter, limit, scratch, found)
+        _overlaps(offsets, page, count, _Pairs(longer, shorter, limit, np.argsort(longer)), scratch, found)
         shared, products = found * (self.total_pages / np.maximum(limit, 1))
         return shared, products
 
 
 @kernel
-def _overlaps(
-    offsets: Array,
-    page: Array,
-    count: Array,
-    order: Array,
-    longer: Array,
-    shorter: Array,
-    limit: Array,
-    count_in_page: Array,
-    found: Array,
-) -> None:
+def _overlaps(offsets: Array, page: Array, count: Array, pairs: _Pairs, count_in_page: Array, found: Array) -> None:
     """The longer list is spread over `count_in_page` once for all its pairs; only the shorter is walked for each."""
+    longer, shorter, limit, order = pairs
     start = end = 0
     for pair in order:
         if offsets[longer[pair]] != start or offsets[longer[pair] + 1] != end:

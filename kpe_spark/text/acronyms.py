@@ -1,5 +1,7 @@
 """Acronyms that a document defines: "inverse document frequency (IDF)", or "IDF (inverse document frequency)"."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from kpe_spark.kernels.arrays import Array
@@ -13,11 +15,26 @@ _LONGEST_WINDOW = 2 * _LONGEST_ACRONYM
 _OPEN, _CLOSE, _S = map(ord, "()s")
 
 
+class _Tokens(NamedTuple):
+    """All but `word` have blanks at their end, which negative indices also find."""
+
+    opening: Array
+    starts: Array  # whether a sentence starts there
+    is_word: Array
+    word: Array
+
+
+class _Spellings(NamedTuple):
+    chars: Array
+    is_letter: Array
+    start: Array  # for each word
+    end: Array
+
+
 def defined_acronyms(batch: Batch) -> tuple[Array, Array]:
     """The first token and the length of each acronym where it is defined, and of its long form."""
     words, tokens, folded = batch.words, batch.tokens, batch.words.folded
     short = (words.traits & INNER_CAPITAL > 0) & (folded.end - folded.start <= _LONGEST_ACRONYM)
-    # Each has blanks at its end, which negative indices also find.
     opening, starts = np.append(batch.opening, np.zeros(2, np.uint32)), np.append(batch.sentence_start, [True] * 2)
     is_word = np.append(batch.role != NOT_A_WORD, [False] * 2)
 
@@ -26,8 +43,8 @@ def defined_acronyms(batch: Batch) -> tuple[Array, Array]:
     at = at[short[batch.word[at]] & (batch.role[at] == CONTENT)]
     plural = tokens.chars[tokens.end[at] - 1] == _S
     end, length = np.zeros((2, len(at)), np.int64)
-    spellings = folded.chars, classify(folded.chars) <= DIGIT, folded.start, folded.end
-    _find_long_forms(at, plural, opening, starts, is_word, batch.word, *spellings, end, length)
+    spellings = _Spellings(folded.chars, classify(folded.chars) <= DIGIT, folded.start, folded.end)
+    _find_long_forms(at, plural, _Tokens(opening, starts, is_word, batch.word), spellings, end, length)
     found = length > 0
     first = np.column_stack([at, end - length])[found].ravel()
     return first, np.column_stack([np.ones_like(at), length])[found].ravel()
@@ -35,20 +52,11 @@ def defined_acronyms(batch: Batch) -> tuple[Array, Array]:
 
 @kernel
 def _find_long_forms(
-    acronyms: Array,
-    plural: Array,
-    opening: Array,
-    starts: Array,
-    is_word: Array,
-    word: Array,
-    chars: Array,
-    is_letter: Array,
-    word_start: Array,
-    word_end: Array,
-    ends: Array,
-    lengths: Array,
+    acronyms: Array, plural: Array, tokens: _Tokens, spellings: _Spellings, ends: Array, lengths: Array
 ) -> None:
     """The fewest last words of the window that begin with the acronym's first letter and hold its others in order."""
+    opening, starts, is_word, word = tokens
+    chars, is_letter, word_start, word_end = spellings
     for index in range(len(acronyms)):
         at = acronyms[index]
         start, end = _window(at, opening, starts, is_word)

@@ -25,15 +25,14 @@ def sentence_starts(tokens: Strings, classes: Array, word: Array, words: Words, 
     abbreviation = words.among(language.lexicon.abbreviations) | one_capital
     opener = (words.role > NUMBER) & (words.role != NOT_A_WORD) & (words.traits & CAPITALISED > 0) & ~one_capital
     starts = np.zeros(len(word), np.bool_)
-    _find_starts(tokens.chars, classes, tokens.start, tokens.end, word, abbreviation, opener, starts)
+    _find_starts(tokens, classes, word, abbreviation, opener, starts)
     return starts
 
 
 @kernel
-def _find_starts(
-    chars: Array, classes: Array, start: Array, end: Array, word: Array, abbreviation: Array, opener: Array, out: Array
-) -> None:
+def _find_starts(tokens: Strings, classes: Array, word: Array, abbreviation: Array, opener: Array, out: Array) -> None:
     """`opener` marks words such as "The", which start a sentence even after an abbreviation."""
+    chars, start, end = tokens
     line_start = gap_start = 0
     ended = True  # a full stop, and perhaps closing quotes, came last
     may_have_ended = False

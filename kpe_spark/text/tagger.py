@@ -56,6 +56,13 @@ _PAIR = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xBF58476D1CE4E5B9)
 
 
+class _Text(NamedTuple):
+    starts: Array  # for each token and two more, whether a sentence starts there
+    word: Array
+    case: Array
+    attributes: Array  # for each word, those that features pair
+
+
 class Tagger(NamedTuple):
     weights: Array  # a row of int8 for each feature hash, with a column for each tag
     # Words that unlabelled text uses alike share a class, which speaks for those that no treebank has.
@@ -70,7 +77,8 @@ class Tagger(NamedTuple):
         starts = np.zeros(len(word) + 2, np.bool_)
         starts[sentence_offsets] = True
         tags, rows = np.empty(len(word), np.uint8), np.empty((_RUNS, _PLACES + _PAIRED), np.uint32)
-        _tag(bounds, starts, word, attributes.take(_IN_PAIRS, axis=1), case, word_scores, self.weights, rows, tags)
+        text = _Text(starts, word, case, attributes.take(_IN_PAIRS, axis=1))
+        _tag(bounds, text, word_scores, self.weights, rows, tags)
         return tags
 
 
@@ -124,17 +132,8 @@ def _score_words(attributes: Array, features: Array, weights: Array, scores: Arr
 
 
 @kernel
-def _tag(
-    bounds: Array,
-    starts: Array,
-    word: Array,
-    of: Array,
-    case: Array,
-    scores: Array,
-    weights: Array,
-    rows: Array,
-    tags: Array,
-) -> None:
+def _tag(bounds: Array, text: _Text, scores: Array, weights: Array, rows: Array, tags: Array) -> None:
+    starts, word, case, of = text
     step, unfinished = 0, True
     while unfinished:
         unfinished = False

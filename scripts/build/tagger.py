@@ -45,7 +45,7 @@ def average_perceptron(offsets: Array, word: Array, attributes: Array, case: Arr
         for sentence in np.random.permutation(len(offsets) - 1):
             start, end = offsets[sentence], offsets[sentence + 1]
             for at in range(start, end):
-                feature_rows(at, start, end, word, attributes, case, tags, rows)
+                feature_rows(at, (start, end), word, attributes, case, tags, rows)
                 tags[at] = best_tag(weights, rows, scores)
                 for feature in range(FEATURE_COUNT):
                     if np.random.random() < DROPOUT:

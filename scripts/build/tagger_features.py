@@ -25,8 +25,11 @@ FEATURE_COUNT = 31
 
 
 @helper
-def feature_rows(at: int, start: int, end: int, word: Array, of: Array, case: Array, tags: Array, rows: Array) -> None:
-    """The rows of weights that speak about token `at` of the sentence from `start` to `end`."""
+def feature_rows(
+    at: int, sentence: tuple[int, int], word: Array, of: Array, case: Array, tags: Array, rows: Array
+) -> None:
+    """The rows of weights that speak about token `at` of the sentence with this start and end."""
+    start, end = sentence
     edge, none = len(of) - 1, np.uint64(0)
     this = word[at]
     before, before_2 = word[at - 1] if at > start else edge, word[at - 2] if at > start + 1 else edge

@@ -49,7 +49,7 @@ def test_the_kernel_equals_plain_greedy_tagging():
     tags, rows = np.zeros(len(batch.word), np.uint8), np.zeros(FEATURE_COUNT, np.uint32)
     for start, end in pairwise(offsets):
         for at in range(start, end):
-            feature_rows(at, start, end, batch.word, attributes, batch.case, tags, rows)
+            feature_rows(at, (start, end), batch.word, attributes, batch.case, tags, rows)
             tags[at] = model.weights[rows].sum(axis=0, dtype=int).argmax()
     assert batch.tagged_by(model).tolist() == tags.tolist()
 

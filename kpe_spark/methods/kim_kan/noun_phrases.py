@@ -37,7 +37,7 @@ def find_occurrences(
 
     capacity = longest_linked * int(np.count_nonzero(in_phrase))
     found = Occurrences(*(np.empty(capacity, kind) for kind in (np.int32, np.uint8, np.uint8, np.bool_)))
-    count = _list_spans(phrase_start, phrase_end, is_link, longest_np, longest_linked, *found)
+    count = _list_spans(phrase_start, phrase_end, is_link, longest_np, longest_linked, found)
     found = Occurrences(*(array[:count] for array in found))
     if halves_only:
         found.exact[:] &= (found.link > 0) | is_link[found.first - 1] | is_link[found.first + found.length]
@@ -63,16 +63,9 @@ def _find_phrases(classes: Array, sentence_start: Array, phrase_start: Array, ph
 
 @kernel
 def _list_spans(
-    phrase_start: Array,
-    phrase_end: Array,
-    is_link: Array,
-    longest_np: int,
-    longest_linked: int,
-    first: Array,
-    length: Array,
-    link: Array,
-    exact: Array,
+    phrase_start: Array, phrase_end: Array, is_link: Array, longest_np: int, longest_linked: int, found: Occurrences
 ) -> int:
+    first, length, link, exact = found
     count = 0
     for start in range(len(phrase_start)):
         middle = phrase_end[start]

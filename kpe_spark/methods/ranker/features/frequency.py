@@ -1,9 +1,11 @@
 """How often and where a candidate occurs in its document, and how rare it is elsewhere."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from kpe_spark.candidates.phrases import Places
 from kpe_spark.candidates.spans import MAX_WORDS
 from kpe_spark.features.context import Context
 from kpe_spark.kernels.arrays import Array, maxima
@@ -28,6 +30,12 @@ _SECTION_COUNT = len(Section)
 _ONE = np.float32(1)
 
 
+class _Counts(NamedTuple):
+    tallies: Array  # rows of each candidate's count, its count if it has several words, and its tf-idf
+    greatest: Array  # the greatest of each of those in each document
+    elsewhere: Array  # rows of the logs of its counts in documents, titles and keyphrases
+
+
 def idf(log_df: Array, language: Language) -> Array:
     return np.maximum(np.float32(np.log(background_table("idf", language).documents + 1)) - log_df, np.float32(0.1))
 
@@ -41,8 +49,8 @@ def frequency(context: Context, known: KeyphraseCounts) -> Fill:
     count = candidates.count.astype(np.float32)
     tallies = np.stack([count, count * (candidates.length > 1), count * idf(df, context.batch.language)])
     greatest = np.stack([maxima(tally, candidates.offsets) for tally in tallies])
-    places = candidates.occurrence_offsets, candidates.occurrence_first, candidates.length
-    return partial(_frequency, context.batch.token_offsets, candidates.document, *places, tallies, greatest, elsewhere)
+    counts = _Counts(tallies=tallies, greatest=greatest, elsewhere=elsewhere)
+    return partial(_frequency, context.batch.token_offsets, candidates.document, candidates.places, counts)
 
 
 def sections(context: Context) -> Fill:
@@ -52,27 +60,18 @@ def sections(context: Context) -> Fill:
 
 def nesting(context: Context) -> Fill:
     """How much of a candidate's count it owes to one longer candidate, and how it compares with those inside it."""
-    candidates = context.candidates
-    places = candidates.occurrence_offsets, candidates.occurrence_first, candidates.occurrence_length
+    places = context.candidates.places
     count_at = np.zeros((len(context.batch.word) + 2, MAX_WORDS + 2), np.int32)  # by first token plus one, and length
     _spread_counts(*places, count_at)
-    return partial(_nesting, *places, count_at)
+    return partial(_nesting, places, count_at)
 
 
 @kernel
 def _frequency(
-    token_offsets: Array,
-    document_of: Array,
-    offsets: Array,
-    first: Array,
-    length: Array,
-    tallies: Array,
-    greatest: Array,
-    elsewhere: Array,
-    chosen: Array,
-    rows: Array,
-    at: int,
+    token_offsets: Array, document_of: Array, places: Places, counts: _Counts, chosen: Array, rows: Array, at: int
 ) -> None:
+    offsets, first, length = places
+    tallies, greatest, elsewhere = counts
     for place in range(len(chosen)):
         candidate, row = chosen[place], rows[place, at:]
         document = document_of[candidate]
@@ -89,7 +88,7 @@ def _frequency(
         row[8] = earliest / size
         row[9] = np.float32(first[offsets[candidate + 1] - 1] - start) / size
         for words in range(1, 5):
-            row[9 + words] = length[candidate] == words
+            row[9 + words] = length[offsets[candidate]] == words
 
 
 @kernel
@@ -115,7 +114,8 @@ def _spread_counts(offsets: Array, first: Array, length: Array, count_at: Array)
 
 
 @kernel
-def _nesting(offsets: Array, first: Array, length: Array, count_at: Array, chosen: Array, rows: Array, at: int) -> None:
+def _nesting(places: Places, count_at: Array, chosen: Array, rows: Array, at: int) -> None:
+    offsets, first, length = places
     for place in range(len(chosen)):
         begin, end = offsets[chosen[place]], offsets[chosen[place] + 1]
         prefetch(count_at, first[offsets[chosen[min(place + AHEAD, len(chosen) - 1)]]] + 1)

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from kpe_spark.candidates.phrases import Places
 from kpe_spark.features.context import Context
 from kpe_spark.kernels.arrays import Array
 from kpe_spark.kernels.compiled import kernel
@@ -86,9 +87,8 @@ for _mark, _chars in _MARKS.items():
 
 
 def syntax(context: Context) -> Fill:
-    batch, candidates = context.batch, context.candidates
-    places = candidates.occurrence_offsets, candidates.occurrence_first, candidates.occurrence_length
-    return partial(_share_patterns, *places, _token_kinds(batch), np.append(batch.sentence_start, True))
+    batch, places = context.batch, context.candidates.places
+    return partial(_share_patterns, places, _token_kinds(batch), np.append(batch.sentence_start, True))
 
 
 def _token_kinds(batch: Batch) -> Array:
@@ -107,9 +107,8 @@ def _find_kinds(tag: Array, role: Array, opening: Array, kind_of_mark: Array, ki
 
 
 @kernel
-def _share_patterns(
-    offsets: Array, first: Array, length: Array, kind: Array, starts: Array, chosen: Array, rows: Array, at: int
-) -> None:
+def _share_patterns(places: Places, kind: Array, starts: Array, chosen: Array, rows: Array, at: int) -> None:
+    offsets, first, length = places
     for place in range(len(chosen)):
         begin, stop = offsets[chosen[place]], offsets[chosen[place] + 1]
         before = inside = after = splat(0)

@@ -1,11 +1,12 @@
 """What a candidate's words are like: sixteen measures of each, and their least, mean, greatest, first and last."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from kpe_spark.features.context import Context
-from kpe_spark.kernels.arrays import Array
+from kpe_spark.kernels.arrays import Array, Distinct
 from kpe_spark.kernels.compiled import kernel
 from kpe_spark.kernels.lanes import LANES, aligned_rows, greatest, least, load, prefetch, splat, store
 from kpe_spark.methods.ranker.features.familiarity import KeyphraseCounts
@@ -55,6 +56,24 @@ _MASKS[:, [_TFIDF, _CAPITALISED, _ACRONYM]] = np.arange(8)[:, None] >> np.arange
 _TITLE, _ONE = int(Section.TITLE), np.float32(1)
 
 
+class _Tokens(NamedTuple):
+    offsets: Array  # for each document, its tokens
+    word: Array
+    term: Array
+    role: Array
+    section: Array
+    setting: Array  # a row of _MASKS
+
+
+class _Spans(NamedTuple):
+    """These describe each candidate by its first occurrence."""
+
+    document: Array
+    occurrences: Array  # how many it has in all
+    first: Array
+    length: Array
+
+
 def words(context: Context, known: KeyphraseCounts, has_vector: Array) -> Fill:
     batch, candidates, terms = context.batch, context.candidates, context.batch.terms
     of_word = aligned_rows(len(has_vector))
@@ -67,16 +86,16 @@ def words(context: Context, known: KeyphraseCounts, has_vector: Array) -> Fill:
     of_word[:, _REST] = np.array([df, title_df, length, has_vector, *traits], np.float32).T
 
     of_term = aligned_rows(len(terms.first))
-    tokens = batch.token_offsets, batch.word, batch.role, batch.section
-    _measure_terms(*tokens, terms.ids, terms.first, terms.offsets, idf(df, batch.language), of_term)
+    tokens = _Tokens(batch.token_offsets, batch.word, terms.ids, batch.role, batch.section, _settings(batch))
+    _measure_terms(tokens, terms, idf(df, batch.language), of_term)
     if known.own is None:
         of_word[:, _FAMILIARITY] = known.of_words(batch.words.key_hash, batch.words.key_shift).T
     else:
         word, document = batch.word[terms.first], batch.document[terms.first]
         of_term[:, _FAMILIARITY] = known.of_words(batch.words.key_hash[word], batch.words.key_shift[word], document).T
 
-    spans = candidates.document, candidates.count, candidates.first, candidates.length
-    return partial(_summarise, *tokens[:3], terms.ids, _settings(batch), of_word, of_term, *spans)
+    spans = _Spans(candidates.document, candidates.count, candidates.first, candidates.length)
+    return partial(_summarise, tokens, spans, of_word, of_term)
 
 
 def _settings(batch: Batch) -> Array:
@@ -86,17 +105,9 @@ def _settings(batch: Batch) -> Array:
 
 
 @kernel
-def _measure_terms(
-    token_offsets: Array,
-    word: Array,
-    role: Array,
-    section: Array,
-    term: Array,
-    first: Array,
-    offsets: Array,
-    word_idf: Array,
-    of_term: Array,
-) -> None:
+def _measure_terms(tokens: _Tokens, terms: Distinct, word_idf: Array, of_term: Array) -> None:
+    token_offsets, word, term, role, section = tokens.offsets, tokens.word, tokens.term, tokens.role, tokens.section
+    first, offsets = terms.first, terms.offsets
     for document in range(len(offsets) - 1):
         start, end = token_offsets[document], token_offsets[document + 1]
         for own in range(offsets[document], offsets[document + 1]):
@@ -120,21 +131,10 @@ def _measure_terms(
 
 @kernel
 def _summarise(
-    token_offsets: Array,
-    word: Array,
-    role: Array,
-    term: Array,
-    setting: Array,
-    of_word: Array,
-    of_term: Array,
-    document: Array,
-    count: Array,
-    first: Array,
-    length: Array,
-    chosen: Array,
-    rows: Array,
-    at: int,
+    tokens: _Tokens, spans: _Spans, of_word: Array, of_term: Array, chosen: Array, rows: Array, at: int
 ) -> None:
+    token_offsets, word, term, role, setting = tokens.offsets, tokens.word, tokens.term, tokens.role, tokens.setting
+    document, count, first, length = spans
     for place in range(len(chosen)):
         candidate = chosen[place]
         start, later = first[candidate], first[chosen[min(place + AHEAD, len(chosen) - 1)]]
@@ -156,7 +156,7 @@ def _summarise(
 
         row, own = rows[place, at:], np.float32(count[candidate])
         row[_SHARES], row[_SHARES + 1] = min(own / row[_COUNT], _ONE), min(own / row[LANES + _COUNT], _ONE)
-        tokens = token_offsets[document[candidate] + 1] - token_offsets[document[candidate]]
-        shrink = min(np.float32(LONGEST_KNOWN) / np.float32(tokens), _ONE)
+        in_document = token_offsets[document[candidate] + 1] - token_offsets[document[candidate]]
+        shrink = min(np.float32(LONGEST_KNOWN) / np.float32(in_document), _ONE)
         for column in range(_COUNT, 4 * LANES, LANES):
             row[column] = log_count(max(row[column] * shrink, _ONE))

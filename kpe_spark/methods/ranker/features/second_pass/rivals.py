@@ -1,5 +1,7 @@
 """How a candidate stands against the others of its shortlist, above all those that share its words."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
@@ -21,6 +23,20 @@ _LONGER, _SHORTER, _SAME_HEAD, _SAME_WORD = range(len(RELATIONS))
 _FLOOR = np.float32(0.02)
 
 
+class _Phrases(NamedTuple):
+    offsets: Array  # for each document, its shortlisted phrases
+    document: Array
+    first: Array
+    end: Array
+    probability: Array
+
+
+class _Votes(NamedTuple):
+    votes: Array  # for each term, the sum of the probabilities of the phrases that have it
+    holders: Array  # for each term, a bit for each phrase that has it as a content word
+    content_words: Array  # for each phrase
+
+
 def standing(shortlist: Shortlist) -> list[Array]:
     probability, best = shortlist.probability, shortlist.offsets[shortlist.document]
     rank, total = log1p(np.arange(len(shortlist)) - best), log1p(shortlist.total(probability))
@@ -29,28 +45,19 @@ def standing(shortlist: Shortlist) -> list[Array]:
 
 def rivals(shortlist: Shortlist) -> list[Array]:
     batch, probability = shortlist.context.batch, shortlist.probability
-    spans = shortlist.first, shortlist.end, batch.terms.ids, batch.role, probability
-    votes, holders = np.zeros(len(batch.terms.first), np.float32), np.zeros(len(batch.terms.first), np.int64)
-    words, greatest, total, summary = np.zeros(len(shortlist), np.int64), *np.zeros((3, 4, len(shortlist)), np.float32)
-    _vote(shortlist.offsets, shortlist.document, *spans, votes, holders, words)
-    _relate(shortlist.offsets, shortlist.document, *spans, votes, holders, words, greatest, total, summary)
+    phrases = _Phrases(shortlist.offsets, shortlist.document, shortlist.first, shortlist.end, probability)
+    terms = len(batch.terms.first)
+    votes = _Votes(np.zeros(terms, np.float32), np.zeros(terms, np.int64), np.zeros(len(shortlist), np.int64))
+    greatest, total, summary = np.zeros((3, 4, len(shortlist)), np.float32)
+    _vote(phrases, batch.terms.ids, batch.role, votes)
+    _relate(phrases, batch.terms.ids, batch.role, votes, greatest, total, summary)
     return [*np.log((greatest + _FLOOR) / (probability + _FLOOR)), *log1p(total), *summary]
 
 
 @kernel
-def _vote(
-    offsets: Array,
-    document: Array,
-    first: Array,
-    end: Array,
-    term: Array,
-    role: Array,
-    probability: Array,
-    votes: Array,
-    holders: Array,
-    content_words: Array,
-) -> None:
-    """A term's votes are the probabilities of the phrases that have it. Its holders have it as a content word."""
+def _vote(phrases: _Phrases, term: Array, role: Array, ballot: _Votes) -> None:
+    offsets, document, first, end, probability = phrases
+    votes, holders, content_words = ballot
     for one in range(len(first)):
         for token in range(first[one], end[one]):
             is_content = np.int64(role[token] == CONTENT)
@@ -61,21 +68,11 @@ def _vote(
 
 @kernel
 def _relate(
-    offsets: Array,
-    document: Array,
-    first: Array,
-    end: Array,
-    term: Array,
-    role: Array,
-    probability: Array,
-    votes: Array,
-    holders: Array,
-    content_words: Array,
-    greatest: Array,
-    total: Array,
-    summary: Array,
+    phrases: _Phrases, term: Array, role: Array, ballot: _Votes, greatest: Array, total: Array, summary: Array
 ) -> None:
     """A phrase is `longer` if it has all of another's content words, and more words."""
+    offsets, document, first, end, probability = phrases
+    votes, holders, content_words = ballot
     for one in range(len(first)):
         best, length = offsets[document[one]], end[one] - first[one]
         low, high, voted, last, words = np.float32(np.inf), np.float32(0), np.float32(0), np.float32(0), np.float32(0)
