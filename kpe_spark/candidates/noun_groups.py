@@ -13,19 +13,19 @@ from kpe_spark.text.words import is_member
 LONGEST_RUN = 10  # a longer one is a list or a table, and its words stand alone
 
 
-def noun_groups(batch: Batch, stop_keys: frozenset[str], trimmed: bool = True) -> Candidates:
+def noun_groups(batch: Batch, stop_keys: frozenset[str], literal: bool = False) -> Candidates:
     """Returns the longest runs of adjectives and then nouns, or the reverse where a language's adjectives follow.
 
-    If `trimmed`, a run loses the vague adjectives at its edge.
+    Unless `literal`, participles count as well, and a run loses the vague adjectives at its edge.
     """
-    classes, follow = word_classes(batch), batch.language.patterns.adjectives_follow
+    classes, follow = word_classes(batch, literal), batch.language.patterns.adjectives_follow
     leading, trailing = (NOUN, ADJECTIVE) if follow else (ADJECTIVE, NOUN)
     first, length = runs(
         classes <= ADJECTIVE, batch.sentence_start | ((classes == leading) & (np.roll(classes, 1) == trailing))
     )
     has_noun = classes[first if follow else first + length - 1] == NOUN
     first, length = first[has_noun], length[has_noun]
-    if trimmed:
+    if not literal:
         vague = is_vague(batch, classes)
         while (at_edge := vague[first + length - 1 if follow else first]).any():
             first, length = first if follow else first + at_edge, length - at_edge

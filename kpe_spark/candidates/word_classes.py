@@ -11,10 +11,13 @@ from kpe_spark.text.tags import IN, JJ, NNP, POS
 NOUN, ADJECTIVE, OF, PREPOSITION, POSSESSIVE, OTHER = range(6)
 
 
-def word_classes(batch: Batch) -> Array:
-    """Returns the class of each token. A participle is an adjective or a noun where its language says so."""
-    content, tag, language = batch.role == words.CONTENT, lenient_tags(batch), batch.language
-    participles = language.patterns.participles
+def word_classes(batch: Batch, literal: bool = False) -> Array:
+    """Returns the class of each token.
+
+    Unless `literal`, a word that is spelled like a name is a noun, and a participle may be an adjective or a noun.
+    """
+    content, language = batch.role == words.CONTENT, batch.language
+    tag, participles = (batch.tag, None) if literal else (lenient_tags(batch), language.patterns.participles)
     as_adjective, as_noun = participles(tag, batch.sentence_start) if participles else (False, False)
     opens_clause = batch.words.among(language.lexicon.subordinators)[batch.word]
 

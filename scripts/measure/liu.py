@@ -1,11 +1,9 @@
 """Print the tables of docs/liu.md: Liu et al.'s Tables 1, 2 and 3 on Inspec, beside controls that do no clustering."""
 
 import argparse
-from dataclasses import replace
 from typing import Any
 
 from kpe_spark.methods.common.method import Method
-from kpe_spark.methods.exemplar.method import Exemplar
 from kpe_spark.methods.loading import MethodChoice, load_method
 from kpe_spark.tables.statistics import Statistics
 from scripts.measure.experiments import LabelledSet, Outcome, wikipedia_tables
@@ -41,12 +39,13 @@ TABLE_2 = {
 TABLE_3: list[tuple[str, str, dict[str, Any], str]] = [
     ("Hulth's", "hulth", {}, "7,815 15.6 1,973 3.9 25.2 51.7 33.9"),
     ("TextRank", "textrank", {}, "6,784 13.7 2,116 4.2 31.2 43.1 36.2"),
-    ("HC, euc: our default", "exemplar", {}, "7,303 14.6 2,494 5.0 34.2 65.7 44.9"),
+    ("HC, euc", "exemplar", {}, "7,303 14.6 2,494 5.0 34.2 65.7 44.9"),
     ("SC, pmi_c", "exemplar", SPECTRAL | {"relatedness": "pmi_c"}, "7,158 14.3 2,505 5.0 35.0 66.0 45.7"),
     ("AP, euc", "exemplar", {"clustering": "affinity-propagation"}, "8,013 16.0 2,648 5.3 33.0 69.7 44.8"),
 ]
 OPTIONS: list[dict[str, Any]] = [
     {},
+    {"variant": "paper"},
     {"clustering": "none"},
     {"relatedness": "cooccurrence"},
     {"relatedness": "cooccurrence+euc"},
@@ -55,30 +54,31 @@ OPTIONS: list[dict[str, Any]] = [
     {"frequent_words": "keep"},
 ]
 SAMPLED_CONCEPTS = 80  # of these articles, what the default of 25,000 is of seven million
-GAINS = ("Gain over the control", "Untrimmed: F1", "Untrimmed: gain over its control")
+PAPER = {"variant": "paper"}
+GAINS = ("Gain over the control", "Extended: F1", "Extended: gain over its control")
 
 
 class Trial:
     def __init__(self, *sets: str) -> None:
         self.inspec = LabelledSet.named(*sets, present_only=True)
         self.statistics = Statistics.load([wikipedia_tables()], ENGLISH)
-        self.controls = self.run(self.method("exemplar", {"clustering": "none"}))
+        self.controls = self.run("exemplar", {"clustering": "none"})
 
     def method(self, name: str, settings: dict[str, Any], statistics: Statistics | None = None) -> Method:
         choice = MethodChoice(method=name, method_settings=settings)
         return load_method(choice, statistics or self.statistics, ENGLISH).method
 
-    def run(self, method: Method) -> list[Outcome]:
-        """For `exemplar`, also with the noun groups untrimmed."""
-        variants = [method, replace(method, trimmed=False)] if isinstance(method, Exemplar) else [method]
-        return [self.inspec.run(variant, self.statistics, None) for variant in variants]
+    def run(self, name: str, settings: dict[str, Any]) -> list[Outcome]:
+        """For `exemplar`, returns the outcome of the paper's variant and then that of the extended one."""
+        variants = [settings | PAPER, settings] if name == "exemplar" else [settings]
+        return [self.inspec.run(self.method(name, variant), self.statistics, None) for variant in variants]
 
     def gains(self, outcomes: list[Outcome]) -> list[object]:
         gains = [outcome.gain_over(control, "all") for outcome, control in zip(outcomes, self.controls, strict=False)]
         return [gains[0], f"{outcomes[1].f1('all'):.1f}", gains[1]] if len(outcomes) > 1 else [gains[0], "", ""]
 
     def print_setting(self, label: str, settings: dict[str, Any], published: str) -> None:
-        outcomes = self.run(self.method("exemplar", settings))
+        outcomes = self.run("exemplar", settings)
         print_row(label, *beside(scores(outcomes[0]), published), *self.gains(outcomes))
 
 
@@ -92,7 +92,7 @@ def beside(ours: list[str], published: str) -> list[str]:
 
 def print_papers_tables(trial: Trial) -> None:
     print_row("No clustering", "P", "R", "F1", header=True)
-    for label, outcome in zip(("The control", "The control, untrimmed"), trial.controls, strict=True):
+    for label, outcome in zip(("The control", "The control, extended"), trial.controls, strict=True):
         print_row(label, *scores(outcome))
 
     print_row("Relatedness", "P", "R", "F1", *GAINS, header=True)
@@ -109,7 +109,7 @@ def print_papers_tables(trial: Trial) -> None:
 
     print_row("Method", "Assigned", "Mean", "Correct", "Mean", "P", "R", "F1", *GAINS, header=True)
     for label, name, settings, published in TABLE_3:
-        outcomes = trial.run(trial.method(name, settings))
+        outcomes = trial.run(name, settings)
         correct, assigned, _ = outcomes[0].at("all").T
         counts = [figure for found in (assigned, correct) for figure in (f"{found.sum():,.0f}", f"{found.mean():.1f}")]
         print_row(label, *beside(counts + scores(outcomes[0]), published), *trial.gains(outcomes))
@@ -128,7 +128,8 @@ def print_options(trial: Trial, papers: str) -> None:
     for label, method in methods.items():
         outcome = trial.inspec.run(method, trial.statistics, None)
         long_texts = (f"{texts.run(method, trial.statistics, cut).f1(cut):.1f}" for cut, texts in others.items())
-        print_row(label, scores(outcome)[2], trial.gains([outcome])[0], f"{outcome.f1(10):.1f}", *long_texts)
+        gain = outcome.gain_over(trial.controls[1], "all")
+        print_row(label, scores(outcome)[2], gain, f"{outcome.f1(10):.1f}", *long_texts)
 
 
 def main() -> None:

@@ -28,6 +28,8 @@ def made_by(request):
         ({}, {"style": "tags"}, "--style was phrases and is now tags"),
         ({}, {"method": "exemplar"}, "--method was ranker and is now exemplar"),
         ({"window": 2}, {"window": 3}, "--window was 2 and is now 3"),
+        ({"window": 2}, {"variant": "paper"}, "--variant was not given and is now paper"),
+        ({"variant": "paper"}, {"window": 2}, "--variant was paper and is now not given"),
         ({}, {"min_score": 0}, "--min-score was not given and is now 0.0"),
         ({}, {"min_count": 3}, "--min-count was 2 and is now 3"),
         ({"stop_words": ["a", "b"]}, {"stop_words": ["b", "c"]}, "--stop-words adds 'c' and lacks 'a'"),

@@ -56,7 +56,7 @@ class Request:
         earlier, now = base.manifest["settings"], self.settings(base)
         if earlier["method"] != now["method"]:  # and with it, which settings there are
             now = {name: value for name, value in now.items() if name in earlier}
-        before, after = _given(earlier), _given(now)
+        before, after = given_settings(earlier), given_settings(now)
         differing = [name for name in now if before.get(name) != after.get(name)]
         changes = [_in_words(name, earlier.get(name), now[name]) for name in differing]
         if changes and not (self.rescore and self.inputs):  # a bare --rescore must not drop them for the defaults
@@ -77,14 +77,14 @@ class Request:
 
 def row_versions(settings: dict[str, Any], fingerprints: dict[str, Any]) -> dict[str, str]:
     """The `model` and `statistics` of a row: digests of all that shaped it."""
-    method = {name: value for name, value in _given(settings).items() if name not in _OF_THE_INPUT}
+    method = {name: value for name, value in given_settings(settings).items() if name not in _OF_THE_INPUT}
     model = [method, fingerprints["tokeniser"], fingerprints["tagger"], fingerprints["model"]]
     parts = {"model": model, "statistics": fingerprints["tables"]}
     return {name: fingerprint(json.dumps(part, sort_keys=True).encode()) for name, part in parts.items()}
 
 
-def _given(settings: dict[str, Any]) -> dict[str, Any]:
-    """So that a setting which came with a later release changes nothing until it is used."""
+def given_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    """Leaves out the empty settings, so that one which came with a later release changes nothing until it is used."""
     return {name: value for name, value in settings.items() if value not in (None, [])}
 
 

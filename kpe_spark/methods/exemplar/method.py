@@ -44,7 +44,6 @@ class Exemplar(Method):
     settings: Settings
     wikipedia: Wikipedia | None = None
     own_frequent_words: FrequentWords | None = None
-    trimmed: bool = True  # False only to measure what trimming the noun groups is worth
     table_kinds = (WIKIPEDIA,)
 
     @classmethod
@@ -55,10 +54,11 @@ class Exemplar(Method):
         return cls(settings, folder.load(measure) if measure else None, folder.frequent_words())
 
     def recorded_settings(self) -> dict[str, Any]:
-        return asdict(self.settings)
+        variant = None if self.settings.variant == choices.EXTENDED else self.settings.variant
+        return asdict(self.settings) | {"variant": variant}
 
     def candidates(self, batch: Batch, stop_keys: frozenset[str]) -> Candidates:
-        return noun_groups(batch, stop_keys, self.trimmed)
+        return noun_groups(batch, stop_keys, literal=self.settings.variant == choices.PAPER)
 
     def score(self, context: Context) -> Array:
         return self.judge(context).scores
@@ -99,10 +99,12 @@ class Exemplar(Method):
                 )
                 context.warnings.extend((document, warning) for warning in warnings)
 
-        # Where no group meets both conditions, the next best stand, so that a text with a noun has a result.
-        grade = 2 * chosen + allowed
-        scores = np.where(grade == group_maxima(grade, groups.offsets), scores, LEFT_OUT)
-        return Judgement(scores, chosen, allowed, clusters)
+        if settings.variant == choices.PAPER:
+            stands = chosen & allowed
+        else:  # where no group meets both conditions, the next best stand, so that a text with a noun has a result
+            grade = 2 * chosen + allowed
+            stands = grade == group_maxima(grade, groups.offsets)
+        return Judgement(np.where(stands, scores, LEFT_OUT), chosen, allowed, clusters)
 
     def cut(self, ranked_scores: Array) -> int:
         return len(ranked_scores)

@@ -22,6 +22,7 @@ CLUSTERINGS = HIERARCHICAL, SPECTRAL, AFFINITY_PROPAGATION, NO_CLUSTERING = (
 )
 UNITS = TERMS, NOUN_GROUPS = ("terms", "noun-groups")
 FREQUENT_WORDS = FILTER, WEIGHT, KEEP = ("filter", "weight", "keep")
+VARIANTS = EXTENDED, PAPER = ("extended", "paper")
 
 _WITH_WIKIPEDIA = "euc"  # chosen on train and dev
 
@@ -37,6 +38,7 @@ class Settings:
     cluster_units: str = TERMS
     frequent_words: str = FILTER
     seed: int = 0
+    variant: str = EXTENDED
 
     @classmethod
     def of(cls, given: dict[str, Any], has_wikipedia: bool) -> "Settings":
@@ -60,6 +62,7 @@ class Settings:
         _require_among("preference", self.preference, tuple(PREFERENCES))
         _require_among("cluster-units", self.cluster_units, UNITS)
         _require_among("frequent-words", self.frequent_words, FREQUENT_WORDS)
+        _require_among("variant", self.variant, VARIANTS)
         if type(self.window) is not int or not 2 <= self.window <= 10:
             raise SettingsError(f"window must be a whole number from 2 to 10, not {self.window!r}.")
         if type(self.seed) is not int or self.seed < 0:
@@ -91,6 +94,7 @@ SETTINGS = (
     Setting("cluster_units", f"What is clustered: {', '.join(UNITS)}.", Settings.cluster_units),
     Setting("frequent_words", f"For frequent single words: {', '.join(FREQUENT_WORDS)}.", Settings.frequent_words),
     Setting("seed", "Of the clustering's random numbers.", Settings.seed, "N", int),
+    Setting("variant", "With our additions, or just as Liu et al. give it.", Settings.variant, "|".join(VARIANTS)),
 )
 
 

@@ -8,7 +8,7 @@ from pyspark.sql import functions as F
 
 from kpe_spark.collection.index.known_rejects import write_known
 from kpe_spark.collection.index.rows import CONTENT, RETIRED_SCHEMA, ROW_SCHEMA
-from kpe_spark.collection.index.settings import Request, row_versions
+from kpe_spark.collection.index.settings import Request, given_settings, row_versions
 from kpe_spark.collection.index.summary import Attempt, timestamp
 from kpe_spark.errors import KpeError
 from kpe_spark.pipeline import Pipeline
@@ -73,7 +73,8 @@ def _is_due(base: Snapshot, request: Request) -> bool:
     fingerprints, earlier = request.pipeline.fingerprints(), base.manifest["fingerprints"]["tables"]
     fingerprints["tables"] |= {"idf": earlier["idf"]} if "idf" in earlier else {}
     settings = request.settings(base)
-    same = settings == base.manifest["settings"] and row_versions(settings, fingerprints) == base.manifest["versions"]
+    same = given_settings(settings) == given_settings(base.manifest["settings"])
+    same &= row_versions(settings, fingerprints) == base.manifest["versions"]
     return not same or base.manifest["counts"]["outdated"] > 0
 
 

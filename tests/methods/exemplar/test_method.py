@@ -28,6 +28,16 @@ def test_noun_groups_are_adjectives_then_nouns_less_vague_openings():
     assert set(phrases(text, clustering="none")) == {"parallel algorithm", "finite simple group", "New Zealand"}
 
 
+def test_the_papers_variant_has_its_pattern_and_no_more():
+    text = "We propose a new efficient parallel algorithm for a distributed file system."
+    assert set(phrases(text, clustering="none")) == {"parallel algorithm", "distributed file system"}
+    assert set(phrases(text, clustering="none", variant="paper")) == {"new efficient parallel algorithm", "file system"}
+
+
+def test_the_papers_variant_never_falls_back_on_a_frequent_word():
+    assert (phrases("It is a system."), phrases("It is a system.", variant="paper")) == (["system"], [])
+
+
 def test_frequent_single_words_are_dropped_weighted_or_kept():
     text = "The system is a system with a system. It has a quadcopter and a water tank."
     assert set(phrases(text, clustering="none")) == {"quadcopter", "water tank"}
@@ -118,6 +128,7 @@ def test_sixty_thousand_terms_are_capped_with_a_warning(units):
         ({"cluster_share": "1/0"}, "above zero"),
         ({"clustering": "k-means"}, "no clustering 'k-means'"),
         ({"preference": "mode"}, "no preference 'mode'"),
+        ({"variant": "ours"}, "no variant 'ours'"),
         ({"seed": -1}, "from 0 up"),
         ({"rules": "5"}, "no setting 'rules'"),
         ({"windows": 3}, "no setting 'windows'."),
