@@ -1,4 +1,4 @@
-"""Floors for the bundled models. docs/measurements.md has the figures themselves."""
+"""Each floor is about one point below the figure that docs/measurements.md, kim-kan.md or liu.md gives."""
 
 import pytest
 
@@ -27,11 +27,13 @@ def test_f1_of_the_ranker(style, name, cut, least):
 @pytest.mark.parametrize(
     "method, name, cut, least",
     [
-        ("kim-kan", "semeval2010.test", 15, 20.8),
-        ("kim-kan-unsupervised", "semeval2010.test", 15, 17.3),
-        ("kim-kan-baseline", "semeval2010.test", 15, 17.8),
-        ("nguyen-kan", "semeval2010.test", 15, 19.0),
-        ("kea", "semeval2010.test", 15, 12.3),
+        ("kim-kan", "semeval2010.test", 15, 26.0),
+        ("kim-kan-unsupervised", "semeval2010.test", 15, 20.4),
+        ("kim-kan-baseline", "semeval2010.test", 15, 23.6),
+        ("nguyen-kan", "semeval2010.test", 15, 26.1),
+        ("kea", "semeval2010.test", 15, 22.2),
+        ("exemplar", "semeval2010.test", 15, 21.5),
+        ("tfidf", "semeval2010.test", 15, 17.5),
     ],
 )
 def test_f1(method, name, cut, least):
@@ -39,6 +41,9 @@ def test_f1(method, name, cut, least):
 
 
 @needs_corpora
-@pytest.mark.parametrize("method, least", [("exemplar", 44), ("textrank", 39), ("hulth", 33.9)])
-def test_f1_by_liu_et_als_protocol(method, least):
-    assert outcome(Extractor(method, "auto"), "inspec.test", present_only=True).f1("all") >= least
+@pytest.mark.parametrize(
+    "method, settings, least",
+    [("exemplar", {}, 50.4), ("exemplar", {"variant": "paper"}, 44.6), ("textrank", {}, 42.7), ("hulth", {}, 36.5)],
+)
+def test_f1_by_liu_et_als_protocol(method, settings, least):
+    assert outcome(Extractor(method, "auto", **settings), "inspec.test", present_only=True).f1("all") >= least

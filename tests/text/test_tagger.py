@@ -55,6 +55,6 @@ def test_the_kernel_equals_plain_greedy_tagging():
 
 
 @needs_corpora
-@pytest.mark.parametrize("treebank, least", [("en_ewt-test", 94), ("craft-test", 97)])
+@pytest.mark.parametrize("treebank, least", [("en_ewt-test", 95), ("craft-test", 97)])
 def test_accuracy(treebank, least):
     assert Corpus.of(read_treebank(treebank)).accuracy(tagger.load_tagger(ENGLISH.tagger)) >= least
