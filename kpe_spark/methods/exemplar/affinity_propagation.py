@@ -1,4 +1,8 @@
-"""Frey and Dueck's affinity propagation, with the parameters of Liu et al.'s section 6.3."""
+"""This is Frey and Dueck's affinity propagation, with the parameters of Liu et al.'s section 6.3.
+
+scikit-learn's gives the same F1, but makes the method take about 7 times as long on abstracts, and twice as long on
+papers. The tests hold this one to its results.
+"""
 
 import numpy as np
 

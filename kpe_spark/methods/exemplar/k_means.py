@@ -1,4 +1,8 @@
-"""k-means over the points' dot products, which is far quicker where they have nearly as many dimensions as points."""
+"""This k-means works on the points' dot products, which is quick where they have nearly as many dimensions as points.
+
+scikit-learn's `KMeans` gives the same F1, but makes `--clustering spectral` take at least 2.5 times as long, on
+abstracts and on papers. The tests hold this one to its results.
+"""
 
 import numpy as np
 
