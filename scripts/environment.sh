@@ -12,9 +12,8 @@ fail() {
     fail "Spark needs Java. Install Java 17 or newer (apt install default-jre-headless, or brew install openjdk@17)."
 
 # A virtual environment holds its own path, so one that was moved with the checkout is made again.
-venv=${KPE_VENV:-.venv}
-read -ra also <<<"$KPE_ALSO_INSTALL"
-wanted=$(pwd; cat pyproject.toml; echo "${also[@]}")
+venv=.venv
+wanted=$(pwd; cat pyproject.toml)
 if [ "$wanted" != "$(cat "$venv/installed-for" 2>/dev/null)" ]; then
     for python in ${PYTHON:-python3 python3.13 python3.12 python3.11 python} ""; do
         [ -n "$python" ] || fail "Install Python 3.11 or newer, or name it in PYTHON."
@@ -22,7 +21,7 @@ if [ "$wanted" != "$(cat "$venv/installed-for" 2>/dev/null)" ]; then
     done
     echo "Installing kpe-spark and its dependencies in $venv. This happens once and takes a few minutes." >&2
     "$python" -m venv --clear "$venv" || fail "Cannot make a virtual environment. On Debian: apt install python3-venv."
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable '.[test]' "${also[@]}"
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable '.[test]'
     echo "$wanted" >"$venv/installed-for"
 fi
 source "$venv/bin/activate"

@@ -12,6 +12,13 @@ settings.load_profile("seeded")
 os.environ["SPARK_SUBMIT_OPTS"] = os.environ.get("SPARK_SUBMIT_OPTS", "") + " -XX:TieredStopAtLevel=1"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under `--dist loadgroup`, one process runs all that needs Spark, so that one JVM serves it."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("spark" if "spark" in item.fixturenames else item.path.name))
+
+
 @pytest.fixture(scope="session")
 def spark():
     from kpe_spark.spark.session import start_session

@@ -3,10 +3,12 @@
 import doctest
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from typer.main import get_command
@@ -24,8 +26,12 @@ def output_of(line, capsys):
     program, *arguments = shlex.split(line, comments=True)
     if program == "kpe" and "|" not in arguments:
         return kpe(capsys, *arguments).out
+    if program == "spark-submit":  # the job runs in the shared session; cli/test_commands.py submits one for real
+        job = arguments[next(at for at, argument in enumerate(arguments) if argument.endswith(".py")) :]
+        with patch.object(sys, "argv", job), pytest.raises(SystemExit, match=r"^0$"):
+            runpy.run_path(job[0], run_name="__main__")
+        return capsys.readouterr().out
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    environment["SPARK_LOCAL_IP"] = "127.0.0.1"
     done = subprocess.run(["bash", "-eo", "pipefail", "-c", line], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout

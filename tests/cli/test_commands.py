@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import signal
 import subprocess
@@ -32,15 +33,22 @@ def test_extract_prints_progress_and_a_summary_and_no_log(tmp_path):
     assert done.stderr and all(line.startswith("extract: ") for line in done.stderr.splitlines())
 
 
-def test_spark_submit_builds_a_table_and_extracts_with_it(tmp_path):
+@pytest.mark.parametrize("job", sorted(ROOT.glob("jobs/*.py")), ids=lambda job: job.name)
+def test_each_job_is_its_command(job, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [str(job), "--help"])
+    with pytest.raises(SystemExit, match=r"^0$"):
+        runpy.run_path(str(job), run_name="__main__")
+    assert f"Usage: kpe {job.stem.replace('_', '-')} " in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("commands_share_spark")
+def test_spark_submit_extracts_with_a_table(tmp_path, capsys):
     documents = CORPUS / "abstracts.jsonl"
-    for job, *flags in (
-        ("build_idf.py", "-o", tmp_path / "idf"),
-        ("extract.py", "-o", tmp_path / "out", "--tables", tmp_path / "idf", "--top-k", "auto"),
-    ):
-        submit = ("--master", "local[1]", "--conf", "spark.ui.enabled=false", ROOT / "jobs" / job)
-        done = run("spark-submit", *submit, documents, *flags, SPARK_LOCAL_IP="127.0.0.1")
-        assert done.returncode == 0, done.stderr
+    kpe(capsys, "build-idf", documents, "-o", tmp_path / "idf")
+    submit = "--master", "local[1]", "--conf", "spark.ui.enabled=false", ROOT / "jobs" / "extract.py"
+    flags = "-o", tmp_path / "out", "--tables", tmp_path / "idf", "--top-k", "auto"
+    done = run("spark-submit", *submit, documents, *flags, SPARK_LOCAL_IP="127.0.0.1")
+    assert done.returncode == 0, done.stderr
     expected = Extractor(top_k="auto", tables=tmp_path / "idf").extract_batch(as_table(ABSTRACTS))
     assert read_rows(tmp_path / "out") == expected.sort_by("id").to_pylist()
 
@@ -122,15 +130,16 @@ def test_a_spreadsheet_with_stop_lists(tmp_path, capsys):
     assert (row["id"], found) == ("7", {"café", "pump"})
 
 
-def test_evaluate(tmp_path):
+def test_evaluate(tmp_path, capsys):
     predictions = write_jsonl(tmp_path / "predictions.jsonl", ABSTRACTS[:5])
-    arguments = ("kpe", "evaluate", predictions, "--gold", CORPUS / "abstracts.jsonl")
-    assert "10 gold documents; 5 have no prediction" in run(*arguments).stdout
-    scores = json.loads(run(*arguments, "--json").stdout)["scores"]
+    arguments = ("evaluate", predictions, "--gold", CORPUS / "abstracts.jsonl")
+    assert "10 gold documents; 5 have no prediction" in kpe(capsys, *arguments).out
+    scores = json.loads(kpe(capsys, *arguments, "--json").out)["scores"]
     assert scores["all"]["by_document"]["all"] == {"precision": 50, "recall": 50, "f1": 50}
 
 
-def test_a_nightly_job_is_killed_and_the_next_one_recovers(tmp_path):
+@pytest.mark.usefixtures("commands_share_spark")
+def test_a_nightly_job_is_killed_and_the_next_one_recovers(tmp_path, capsys):
     index = shutil.copytree(STORED / "v1" / "index", tmp_path / "index")
     arguments = ("index", CORPUS, "--index", index, "--summary", tmp_path / "summary.json")
 
@@ -142,12 +151,10 @@ def test_a_nightly_job_is_killed_and_the_next_one_recovers(tmp_path):
         time.sleep(0.02)
     os.killpg(job.pid, signal.SIGKILL)
     assert job.wait() == -signal.SIGKILL and summary()["status"] == "running"
-    assert run("kpe", "search", "keyphrase extraction", "--index", index).stdout.startswith("0 documents")
+    assert kpe(capsys, "search", "keyphrase extraction", "--index", index).out.startswith("0 documents")
 
-    done = run("kpe", *arguments)
-    assert "11 documents read: 2 new, 0 changed, 9 unchanged" in done.stdout, done.stderr
+    assert "11 documents read: 2 new, 0 changed, 9 unchanged" in kpe(capsys, *arguments).out
     assert (summary()["status"], summary()["run"], len(os.listdir(index / "runs"))) == ("published", 3, 3)
-    assert "paper.txt" in run("kpe", "search", "keyphrase extraction", "--index", index).stdout
+    assert "paper.txt" in kpe(capsys, "search", "keyphrase extraction", "--index", index).out
 
-    refused = run("kpe", *arguments, "--top-k", "5")
-    assert refused.returncode == 2 and "--top-k was 10" in refused.stderr and summary()["status"] == "failed"
+    assert "--top-k was 10" in kpe(capsys, *arguments, "--top-k", "5", code=2).err and summary()["status"] == "failed"

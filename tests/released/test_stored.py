@@ -97,6 +97,7 @@ def test_training_goes_on_from_a_model(capsys, tmp_path):
     assert "cold climat" in keys_found(model=tmp_path / "model", style="tags")[0]
 
 
+@pytest.mark.each_spark
 def test_saved_stages_keep_their_params_and_table(spark):
     from pyspark.ml import PipelineModel
 

@@ -44,6 +44,7 @@ DOCUMENTS = [*ABSTRACTS, {"id": "papers/paper.txt", "text": PAPER}]
 
 
 @pytest.mark.parametrize("partitions", [None, 1, 5])
+@pytest.mark.each_spark
 def test_equals_the_in_process_result_at_any_partition_count(spark, corpus, tmp_path, partitions):
     out = tmp_path / "out [1] é+%20"
     manifest = extract(spark, corpus, out, partitions=partitions)
@@ -53,18 +54,21 @@ def test_equals_the_in_process_result_at_any_partition_count(spark, corpus, tmp_
     assert set(manifest["fingerprints"]) == {"tokeniser", "tagger", "model", "tables"}
 
 
+@pytest.mark.each_spark
 def test_the_output_opens_in_spark_and_pandas(spark, corpus, tmp_path):
     extract(spark, corpus, tmp_path / "out")
     assert spark.read.parquet(str(tmp_path / "out")).count() == len(pd.read_parquet(tmp_path / "out")) == 11
     assert spark.read.parquet(str(tmp_path / "out" / "_rejects" / "*.parquet")).columns == ["source", "id", "reason"]
 
 
+@pytest.mark.each_spark
 def test_json_lines_output(spark, corpus, tmp_path):
     extract(spark, corpus, tmp_path / "out", file_format="jsonl")
     rows = [row for file in (tmp_path / "out").glob("*.jsonl") for row in read_jsonl(file)]
     assert sorted(rows, key=lambda row: row["id"]) == in_process(DOCUMENTS)
 
 
+@pytest.mark.each_spark
 def test_a_mapped_table_gives_the_in_process_result(spark, corpus, tmp_path):
     df = {f"w{number}": 2 for number in range(MAPPED_BYTES // 8)} | {"heat pump": 900, "peat bog": 3}
     table = write_table(tmp_path / "idf", df, documents=1000)
@@ -94,6 +98,7 @@ def test_bad_documents_are_counted_rejects(spark, corpus, tmp_path):
     ]
 
 
+@pytest.mark.each_spark
 def test_ids_too_many_for_the_driver_are_checked_by_spark(spark, corpus, tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "IDS_ON_THE_DRIVER", 0)
     (corpus / "broken.jsonl").write_text("{\n")
@@ -114,6 +119,7 @@ def test_only_the_parts_reported_are_published_and_their_rows_are_counted_again(
     assert parts.move_results([parts.write_part(found, RESULT_SCHEMA, scratch)._replace(written=11)], out) == (10, 0)
 
 
+@pytest.mark.each_spark
 def test_repeated_ids_are_rejects_and_the_first_stands(spark, tmp_path):
     records = [{"id": "a" if number in (1, 9, 10) else number, "text": f"Pump {number}"} for number in range(12)]
     source = write_jsonl(tmp_path / "in.jsonl", records)

@@ -95,6 +95,7 @@ def files_of(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.each_spark
 def test_a_week_of_runs(spark, nightly, tmp_path, monkeypatch):
     nightly.assert_holds(FIRST)
     nightly.assert_scored_now(FIRST)
@@ -150,6 +151,7 @@ def test_a_week_of_runs(spark, nightly, tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.each_spark
 def test_no_change_publishes_nothing_but_lists_the_rejects(nightly):
     before = files_of(nightly.folder / "runs") | files_of(nightly.folder / "manifests")
     (nightly.source / "moved.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, FIRST[::-1])).encode()))
@@ -273,6 +275,7 @@ def test_a_failed_or_overtaken_run_leaves_no_trace(nightly, monkeypatch):
     assert len(list((nightly.folder / "runs").iterdir())) == 2
 
 
+@pytest.mark.each_spark
 def test_own_columns_keep_one_type_across_runs_and_are_exported(spark, tmp_path):
     nightly, kept = Nightly(spark, tmp_path), ("year", "the.url", "size")
     first = [FIRST[0] | {"year": 2020, "the.url": "a", "size": 1}, FIRST[1] | {"year": 2021}]

@@ -20,6 +20,7 @@ def kept(spark, folder, names):
     return {name: [row[name] for row in read_rows(folder / "out")] for name in names}
 
 
+@pytest.mark.each_spark
 def test_parquet_columns_keep_their_types(spark, tmp_path):
     own = {
         "source": ["a", None],
@@ -40,6 +41,7 @@ def test_parquet_columns_keep_their_types(spark, tmp_path):
     }
 
 
+@pytest.mark.each_spark
 def test_other_columns_get_the_type_that_fits_all_their_values(spark, tmp_path):
     first = {"year": 2020, "size": 1, "open": True, "tags": ['a"', "é"], "mixed": {"a": 1}, "code": 10**20}
     second = {"Year": 2021, "size": 0.1, "open": False, "tags": [], "mixed": "é\n"}

@@ -32,6 +32,7 @@ def expected(titles=True, **settings):
     return {row["id"]: row["keyphrases"] for row in Extractor(**settings).extract_batch(documents).to_pylist()}
 
 
+@pytest.mark.each_spark
 def test_gives_the_in_process_result(frame):
     assert found(KeyphraseExtractor(inputCol="text", outputCol="keyphrases").transform(frame)) == expected(False)
     stage = KeyphraseExtractor(titleCol="title", topK="auto", methodSettings={"window": 4}).setStopWords("pumps")
@@ -40,6 +41,7 @@ def test_gives_the_in_process_result(frame):
     assert (stage.getTopK(), stage.getStyle(), stage.setTopK(None).getTopK()) == ("auto", None, 10)
 
 
+@pytest.mark.each_spark
 def test_leaves_the_session_and_other_columns_alone(spark):
     row = ("Peat bogs store carbon.", Vectors.sparse(3, {1: 2.0}), datetime.datetime(1500, 1, 2, 3), {"a": [1]}, 7)
     frame = spark.createDataFrame([row], ["the.text", "vector", "when", "map", "n"]).withMetadata("n", {"unit": "kg"})
@@ -52,6 +54,7 @@ def test_leaves_the_session_and_other_columns_alone(spark):
     assert spark.sparkContext.getLocalProperty("spark.job.description") == description
 
 
+@pytest.mark.each_spark
 def test_a_bad_document_is_an_error_or_a_warning_and_never_silent(spark):
     texts = [("good", b"Peat bogs store carbon."), ("bad", b"caf\xe9"), ("null", None), ("empty", b"")]
     frame = spark.createDataFrame(texts, "id string, raw binary").withColumn("text", F.col("raw").cast("string"))
@@ -65,12 +68,14 @@ def test_a_bad_document_is_an_error_or_a_warning_and_never_silent(spark):
         KeyphraseEstimator().fit(frame)
 
 
+@pytest.mark.each_spark
 def test_explode_extracts_once(frame, capsys):
     KeyphraseExtractor(warningsCol="notes").transform(frame).select("notes", F.explode("keyphrases")).explain()
     plan = capsys.readouterr().out
     assert plan.count("ArrowEvalPython") == plan.count("extract(") == 1
 
 
+@pytest.mark.each_spark
 def test_an_empty_frame(frame):
     assert KeyphraseExtractor().transform(frame.where("id = ''")).collect() == []
     with pytest.raises(InputError, match="no text to fit on"):
@@ -88,11 +93,13 @@ def test_an_empty_frame(frame):
         ({"top_k": 3}, TypeError, "no param 'top_k'"),
     ],
 )
+@pytest.mark.each_spark
 def test_faults_are_named_before_any_job(frame, params, error, message):
     with pytest.raises(error, match=message):
         KeyphraseExtractor(**params).transform(frame.withColumn("n", F.lit(1)))
 
 
+@pytest.mark.each_spark
 def test_a_fitted_pipeline_equals_build_idf_and_survives_saving(spark, frame, tmp_path):
     source = CORPUS / "abstracts.jsonl"
     run_build_table(
@@ -121,6 +128,7 @@ def test_a_stage_from_a_newer_release_is_refused(spark, tmp_path):
         KeyphraseExtractor.load(str(tmp_path / "stage"))
 
 
+@pytest.mark.each_spark
 def test_a_stage_saved_in_format_1(frame):
     stage = KeyphraseExtractor.load(str(STORED / "v1" / "stage"))
     assert found(stage.transform(frame)) == expected(method="tfidf", top_k=3, tables=STORED / "v1" / "idf")

@@ -20,6 +20,7 @@ def test_the_first_interrupt_waits_for_the_jvm_to_start(interrupts, finishes):
     assert finished == finishes and signal.signal(signal.SIGINT, before) is signal.default_int_handler
 
 
+@pytest.mark.each_spark
 def test_an_interrupt_while_the_jvm_works_prints_no_traceback():
     program = """
 import contextlib, os, signal, threading

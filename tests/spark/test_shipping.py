@@ -3,10 +3,12 @@ import weakref
 from argparse import Namespace
 
 import numpy as np
+import pytest
 
 from kpe_spark.spark.shipping import MAPPED_BYTES, freeze_loaded, ship
 
 
+@pytest.mark.each_spark
 def test_workers_map_large_arrays_and_see_each_new_value(spark):
     for fill in (1, 2):
         shipped = ship(spark.sparkContext, [np.full(size, fill, np.uint8) for size in (3, MAPPED_BYTES)])

@@ -64,6 +64,7 @@ def test_a_table_with_every_ngram_pruned_loads(spark, tmp_path):
     assert len(Statistics.load([tmp_path / "idf"], ENGLISH).table("idf", ENGLISH).df) == 0
 
 
+@pytest.mark.each_spark
 def test_a_web_1t_folder(spark, tmp_path):
     words = "Pumps\t30\npump\t70\nthe\t9000\n<S>\t800\nheat\t500\nrare\t1\n"
     files = {

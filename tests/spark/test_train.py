@@ -47,6 +47,7 @@ def test_learns_the_users_taste_whatever_the_partitioning(spark, tmp_path, from_
     assert train(spark, tmp_path / "three", DOCUMENTS[::-1], 3, wanted)["fingerprints"] == manifest["fingerprints"]
 
 
+@pytest.mark.each_spark
 def test_training_goes_on_from_a_users_model_and_keeps_its_style(spark, tmp_path):
     train(spark, tmp_path / "first", DOCUMENTS[:60], method=wanting(None, {}, "tags"))
     manifest = train(spark, tmp_path / "second", DOCUMENTS[60:62], method=wanting(None, {}, model=tmp_path / "first"))
@@ -85,6 +86,7 @@ def test_hulth_learns_the_users_taste(spark, tmp_path):
     assert [found.phrase for found in Extractor(top_k="auto", model=tmp_path / "model").extract(text)] == ["candle"]
 
 
+@pytest.mark.each_spark
 def test_section_weights_are_the_portion_of_keyphrases_found_there(spark, tmp_path):
     text = "The kettle is near the ladder."
     documents = [

@@ -85,6 +85,7 @@ def test_every_pair_equals_brute_force(tables, measure):
     assert found.tolist() == pytest.approx([brute_force(*pair)[measure] for pair in combinations(WORDS, 2)], abs=1e-9)
 
 
+@pytest.mark.each_spark
 def test_the_stored_tables_equal_brute_force(tables):
     pairs = pq.read_table(tables / "pairs").to_pylist()
     expected = {pair for page in ADJACENT for pair in page if len(pair - {"the"}) == 2}
@@ -114,6 +115,7 @@ def as_dump(documents, others=""):
     return f"<mediawiki>\n<siteinfo/>\n{others}{pages}</mediawiki>\n".encode()
 
 
+@pytest.mark.each_spark
 def test_a_dump_gives_the_tables_of_its_articles(spark, tables, tmp_path):
     others = (
         "<page><ns>1</ns><id>90</id></page><page><ns>0</ns><id>91</id><redirect/></page><page><title>X</title><</page>"
@@ -132,6 +134,7 @@ def multistream():
     return [bz2.compress(dump[start : start + 50_000]) for start in range(0, len(dump), 50_000)]
 
 
+@pytest.mark.each_spark
 def test_a_dump_is_split_among_tasks_and_no_page_is_lost(spark, tmp_path):
     (tmp_path / "dump.xml.bz2").write_bytes(b"".join(multistream()))
     spark.conf.set("spark.sql.files.maxPartitionBytes", 70_000)
@@ -152,6 +155,7 @@ def test_a_dump_is_split_among_tasks_and_no_page_is_lost(spark, tmp_path):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.each_spark
 def test_a_truncated_dump_is_an_error(spark, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=f"{name} is truncated"):
