@@ -1,4 +1,4 @@
-"""Keyphrase extraction for large document collections. docs/python.md lists the public names."""
+"""This package extracts keyphrases from large document collections. docs/python.md lists its public names."""
 
 from kpe_spark.errors import InputError, KpeError, OutputError, SettingsError
 from kpe_spark.extractor import Extractor, phrase_key

@@ -1,8 +1,8 @@
-"""Errors that a user can mend. The command line prints each as one line."""
+"""A user can mend these errors. The command line prints each as one line."""
 
 
 class KpeError(Exception):
-    """Base of the errors that kpe-spark raises on purpose."""
+    """This is the base of the errors that kpe-spark raises on purpose."""
 
 
 class SettingsError(KpeError, ValueError):

@@ -1,4 +1,4 @@
-"""Keyphrases in this process, with no Spark. The map stage calls the same code."""
+"""`Extractor` finds keyphrases in this process, with no Spark. The map stage calls the same code."""
 
 import os
 from collections.abc import Iterable
@@ -62,14 +62,15 @@ class Extractor:
         self._pipeline = Pipeline.load(choices)
 
     def extract(self, text: str, title: str | None = None) -> list[Keyphrase]:
-        """The keyphrases of one document, best first."""
+        """Returns the keyphrases of one document, best first."""
         if not isinstance(text, str) or not isinstance(title, str | None):
             raise InputError(f"text and title must be strings, not {type(text).__name__} and {type(title).__name__}.")
         keyphrases, _ = self._pipeline.run([title or ""], [text])
         return keyphrases[0]
 
     def extract_batch(self, table: pa.Table | pa.RecordBatch) -> pa.Table | pa.RecordBatch:
-        """A row of `id`, `keyphrases` and `warnings` for each row of `id`, `text` and optional `title`, in order.
+        """Returns a row of `id`, `keyphrases` and `warnings` for each row of `id`, `text` and optional `title`, in
+        order.
 
         A Table gives a Table, and a RecordBatch a RecordBatch.
         """
@@ -82,12 +83,12 @@ class Extractor:
 
 
 def phrase_key(phrase: str) -> str:
-    """The key that a phrase and its variants have in results."""
+    """Returns the key that a phrase and its variants have in results."""
     if not isinstance(phrase, str):
         raise InputError(f"phrase_key takes a string, not {type(phrase).__name__}.")
     return phrase_keys([phrase], default_language())[0]
 
 
 def _as_list(given: Any) -> list[Any]:
-    """One string is one item, not its letters."""
+    """Returns a list in which one string is one item, and not its letters."""
     return [] if given is None else [given] if isinstance(given, str | os.PathLike) else list(given)

@@ -1,4 +1,4 @@
-"""`pyspark.ml` stages. Saved pipelines name these classes, so they stay in this module."""
+"""These are the `pyspark.ml` stages. Saved pipelines name these classes, so they stay in this module."""
 
 import posixpath
 from collections.abc import Callable
@@ -40,7 +40,7 @@ def _setter(name: str) -> Callable[[Any, Any], Any]:
 
 
 def _strings(value: Any) -> list[str]:
-    """One string is one item, not its letters."""
+    """Returns a list in which one string is one item, and not its letters."""
     return [fspath(item) for item in ([value] if isinstance(value, str | PathLike) else value)]
 
 
@@ -83,7 +83,7 @@ class _Stage(HasInputCol, HasOutputCol, DefaultParamsReadable[Any], DefaultParam
         self.setParams(**params)
 
     def setParams(self, **params: Any) -> Self:
-        """None goes back to the default."""
+        """Sets params by name. None puts a param back to its default."""
         for name, value in params.items():
             if not self.hasParam(name):
                 raise TypeError(f"{type(self).__name__} has no param '{name}': {[it.name for it in self.params]}.")

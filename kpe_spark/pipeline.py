@@ -1,4 +1,4 @@
-"""The one path from documents to keyphrases: analysis, candidates, scores, selection."""
+"""The pipeline is the one path from documents to keyphrases: analysis, candidates, scores and selection."""
 
 import math
 import os
@@ -75,7 +75,10 @@ class Choices(MethodChoice):
 
 @dataclass(frozen=True)
 class Pipeline:
-    """Settings with their tables and model loaded. Bundled files are not held, so they are never sent to workers."""
+    """A pipeline has its settings, tables and model loaded.
+
+    It only names bundled files, so they never travel to workers.
+    """
 
     language: Language
     method: Method
@@ -110,7 +113,7 @@ class Pipeline:
         )
 
     def with_idf(self, table: NgramTable) -> "Pipeline":
-        """With a table that the job has counted itself, if the method reads one."""
+        """Returns the pipeline with a table that the job has counted itself, if the method reads one."""
         if "idf" not in self.method.table_kinds:
             return self
         return replace(self, statistics=Statistics((*self.statistics.own, table)))
@@ -125,19 +128,19 @@ class Pipeline:
         } | ({"vocabulary": self.vocabulary.fingerprint} if self.vocabulary else {})
 
     def scored(self, batch: Batch) -> tuple[Context, Array]:
-        """The method's candidates, and their scores."""
+        """Returns the method's candidates, and their scores."""
         context = Context(batch, self.method.candidates(batch, self.stop_keys), self.statistics)
         return context, self.method.score(context).astype(np.float64, copy=False)  # an empty bincount is of integers
 
     def on_offer(self, context: Context, scores: Array) -> tuple[Context, Array]:
-        """What may be returned: those same candidates, or the vocabulary's terms."""
+        """Returns the phrases on offer, which are those same candidates or the vocabulary's terms."""
         if not self.vocabulary:
             return context, scores
         terms, scores = scored_terms(self.vocabulary, context.batch, context.candidates, scores, self.stop_keys)
         return replace(context, candidates=terms), scores
 
     def run(self, titles: Sequence[str], texts: Sequence[str]) -> tuple[Results, list[list[str]]]:
-        """Each document's keyphrases and warnings."""
+        """Returns each document's keyphrases and warnings."""
         context, scores = self.on_offer(*self.scored(analyse(titles, texts, self.language, self.stop_words)))
         keyphrases = Results.of(context, select(context, scores, self.method.cut, self.top_k, self.min_score))
         doubt = SEEMS_FOREIGN.format(self.language.name)

@@ -1,4 +1,4 @@
-"""What a command is doing just now. Long work says so here, and cli/progress.py shows it."""
+"""Long work says here what it is doing just now, and cli/progress.py shows it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -14,7 +14,7 @@ def name_step(description: str) -> None:
 
 
 def counting(items: Iterable[Item], description: str, size: Callable[[Item], int] = lambda _: 1) -> Iterator[Item]:
-    """A step that goes through `items`."""
+    """Yields `items`, and counts them as a step."""
     global _done
     name_step(description)
     for item in items:

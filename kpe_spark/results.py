@@ -1,4 +1,4 @@
-"""Keyphrases as Python objects and as Arrow rows."""
+"""This module gives keyphrases as Python objects and as Arrow rows."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ from kpe_spark.vocabulary.matching import TermCandidates
 
 
 class Span(NamedTuple):
-    """Code points into the raw title or text; `end` is exclusive."""
+    """A span counts code points into the raw title or text, and `end` is exclusive."""
 
     field: str
     start: int
@@ -39,12 +39,12 @@ class Keyphrase:
 
 
 def without_controls(text: str) -> str:
-    """Of the same length, so that spans still fit."""
+    """Replaces control characters with spaces, so that spans still fit."""
     return re.sub(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 def highlighted(text: str, field: str, spans: Iterable[Span]) -> Iterator[tuple[str, bool]]:
-    """The text in pieces, and whether each is marked. Spans that overlap are one piece."""
+    """Yields the text in pieces, and whether each is marked. Spans that overlap are one piece."""
     stretches: list[list[int]] = []
     for _, start, end in sorted(span for span in spans if span.field == field and span.start < len(text)):
         if stretches and start < stretches[-1][1]:
@@ -74,7 +74,7 @@ _FIELDS = ("title", "text")
 
 @dataclass(frozen=True)
 class Results:
-    """The keyphrases of a batch's documents, in flat arrays."""
+    """This holds the keyphrases of a batch's documents in flat arrays."""
 
     selection: Selection
     phrases: list[str]
@@ -115,7 +115,7 @@ class Results:
         return found
 
     def as_arrow(self) -> pa.ListArray:
-        """For each document, its keyphrases."""
+        """Returns a list of keyphrases for each document."""
         in_text, start, end = self.spans
         spans = pa.StructArray.from_arrays([pa.array(_FIELDS).take(in_text), start, end], fields=list(_SPAN))
         strings = [pa.array(column, pa.string()) for column in (self.phrases, self.selection.key.tolist())]
@@ -128,13 +128,16 @@ class Results:
 
 
 def _votes(batch: Batch, first: Array, last: Array) -> Array:
-    """Capitals are meant in running text, and hyphens where a phrase modifies nothing: "search-engine results"."""
+    """Weighs each occurrence's spelling.
+
+    Capitals are meant in running text, and hyphens where a phrase modifies nothing, unlike in "search-engine results".
+    """
     modifies = np.append((batch.tag <= JJ) & ~batch.sentence_start, False).take(last + 1)
     return (1 + (batch.case[first] == PLAIN) * (2 - batch.sentence_start[first])) * np.where(modifies, 1, 4)
 
 
 def _usual_spellings(written: Strings, offsets: Array, weights: Array) -> Array:
-    """For each phrase, an occurrence in the spelling with most votes."""
+    """Returns, for each phrase, an occurrence in the spelling with most votes."""
     spellings = number_distinct(written.hashes(), offsets)
     votes = np.bincount(spellings.ids, weights)
     best = np.flatnonzero(votes == group_maxima(votes, spellings.offsets))

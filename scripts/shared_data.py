@@ -1,4 +1,4 @@
-"""Where the scripts find the public corpora, which are not part of the repository, and how they print figures."""
+"""This module says where the scripts find the public corpora, which the repository lacks, and prints figures."""
 
 import gzip
 import json
@@ -41,7 +41,7 @@ def labelled_documents(name: str) -> list[Document]:
 
 
 def unlabelled_texts() -> tuple[list[str], list[str]]:
-    """The ACM training abstracts, and the Wikipedia articles."""
+    """Returns the ACM training abstracts, and the Wikipedia articles."""
     articles = pq.read_table(data_path("wikipedia/articles"))["text"].to_pylist()
     return [whole_text(row) for row in labelled("acm.train")], articles
 
@@ -51,11 +51,11 @@ def as_table(documents: list[dict[str, Any]]) -> pa.Table:
 
 
 def whole_text(document: dict[str, Any]) -> str:
-    """For tools that take no title."""
+    """Joins the title to the text, for tools that take no title."""
     return f"{document['title']}\n{document['text']}" if document.get("title") else document["text"]
 
 
 def print_row(*cells: object, header: bool = False) -> None:
-    """A row of a Markdown table, ready for the docs."""
+    """Prints a row of a Markdown table, ready for the docs."""
     row = f"| {' | '.join(map(str, cells))} |"
     print(f"\n{row}\n{'|---' * len(cells)}|" if header else row, flush=True)

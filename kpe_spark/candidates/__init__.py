@@ -1,1 +1,1 @@
-"""The spans of a text that may be keyphrases, or that statistics count."""
+"""This package finds the spans of a text that may be keyphrases, or that statistics count."""

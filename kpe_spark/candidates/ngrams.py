@@ -1,4 +1,4 @@
-"""The n-grams of a batch and their counts."""
+"""This module finds the n-grams of a batch and their counts."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ TABLE_SCHEMA = NGRAM_SCHEMA.insert(1, pa.field("n", pa.int32()))
 
 
 def count_ngrams(batch: Batch, max_words: int) -> pa.RecordBatch:
-    """Each n-gram's key, how many documents hold it and how often it occurs. No tags are needed."""
+    """Returns each n-gram's key, how many documents hold it and how often it occurs. No tags are needed."""
     spans = find_spans(batch, PREPOSITION, max_words)
     in_batch = number_distinct(spans.key_hash)
     in_document = number_distinct(spans.key_hash, spans.offsets)
@@ -30,7 +30,7 @@ def count_ngrams(batch: Batch, max_words: int) -> pa.RecordBatch:
 
 
 def key_listed_ngrams(listed: Sequence[tuple[str, int, int]], language: Language, max_words: int) -> pa.RecordBatch:
-    """Text, df and tf from a count file, with keys for the text. What `count_ngrams` would not count is left out."""
+    """Gives keys to the text, df and tf of a count file's lines. What `count_ngrams` would not count is left out."""
     batch = analyse([text for text, _, _ in listed], [""] * len(listed), language)
     spans = find_spans(batch, PREPOSITION, max_words)
     row = batch.document[spans.first]

@@ -1,4 +1,4 @@
-"""Candidates that are whole runs of tokens, such as Liu et al.'s noun groups."""
+"""This module finds candidates that are whole runs of tokens, such as Liu et al.'s noun groups."""
 
 import numpy as np
 
@@ -37,7 +37,10 @@ def is_vague(batch: Batch, classes: Array) -> Array:
 
 
 def runs(inside: Array, opens: Array) -> tuple[Array, Array]:
-    """The first token and length of each run of tokens that are `inside`. A token that `opens` begins a new one."""
+    """Returns the first token and length of each run of tokens that are `inside`.
+
+    A token that `opens` begins a new one.
+    """
     continues = inside & np.roll(inside, 1) & ~opens
     run = np.cumsum(~continues)
     continues &= np.bincount(run)[run] <= LONGEST_RUN
@@ -46,7 +49,7 @@ def runs(inside: Array, opens: Array) -> tuple[Array, Array]:
 
 
 def grouped_by_key(batch: Batch, first: Array, length: Array, stop_keys: frozenset[str]) -> Candidates:
-    """From spans in order of first token."""
+    """Returns candidates from spans that are in order of first token."""
     key_hash, _ = span_hashes(batch, first, length)
     distinct = number_distinct(key_hash, first.searchsorted(batch.token_offsets))
     kept = ~is_member(key_hash[distinct.first], sorted_key_hashes(stop_keys))

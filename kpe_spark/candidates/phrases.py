@@ -1,4 +1,4 @@
-"""Candidate keyphrases: a document's spans that read as noun phrases, grouped by key."""
+"""The usual candidates are a document's spans that read as noun phrases, grouped by key."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -35,7 +35,7 @@ class Places(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidates:
-    """Each document's candidates, in order of first occurrence."""
+    """Each document's candidates stand in order of first occurrence."""
 
     offsets: Array  # for each document, its candidates
     key_hash: Array
@@ -56,7 +56,7 @@ class Candidates:
 
     @cached_property
     def first(self) -> Array:
-        """The first token of each candidate's first occurrence."""
+        """Returns the first token of each candidate's first occurrence."""
         return self.occurrence_first.take(self.occurrence_offsets[:-1])
 
     @cached_property
@@ -72,7 +72,7 @@ class Candidates:
 
 
 class Weighed(NamedTuple):
-    """All of a batch's spans, and what speaks for the key of each."""
+    """This holds all of a batch's spans, and what speaks for the key of each."""
 
     spans: Spans
     distinct: Distinct  # a span that does not count has the id -1
@@ -111,21 +111,26 @@ def find_candidates(batch: Batch, stop_keys: frozenset[str] = frozenset()) -> Ca
 
 
 def authors_and_venues(batch: Batch) -> Array:
-    """Tokens of a paper's metadata and references. Where they are most of it, a heading was probably missed."""
+    """Marks the tokens of a paper's metadata and references.
+
+    Where they are most of it, a heading was probably missed, and none is marked.
+    """
     found = (batch.section == Section.METADATA) | (batch.section == Section.REFERENCES)
     plausible = group_sums(found, batch.token_offsets) < _MOST_METADATA * np.diff(batch.token_offsets)
     return found & np.repeat(plausible, np.diff(batch.token_offsets))
 
 
 def group_occurrences(distinct: Distinct, kept: Array, counted: Array | bool = True) -> tuple[Array, Array, Array]:
-    """Offsets of each document's kept keys; the counted spans of those keys, key by key; and offsets of those."""
+    """Returns the offsets of each document's kept keys, the counted spans of each such key, and their offsets."""
     kept_before = offsets_of(kept)
     candidate = np.where(counted & kept[distinct.ids], kept_before[distinct.ids], -1)
     return kept_before[distinct.offsets], *group_by_id(candidate, int(kept_before[-1]))
 
 
 def lenient_tags(batch: Batch) -> Array:
-    """Tags, with a word taken for a name if it is spelled like one (HbA1c, retry_budget) or is all its sentence."""
+    """Returns tags, with a word taken for a name if it is spelled like one (HbA1c, retry_budget) or is all its
+    sentence.
+    """
     traits = batch.words.traits.take(batch.word)
     spelled_as_name = ((traits & INNER_CAPITAL > 0) & (batch.case != ALL_CAPS)) | (traits & HAS_SYMBOL > 0)
     alone = batch.sentence_start & np.append(batch.sentence_start[1:], True)[: len(batch.word)]

@@ -15,7 +15,7 @@ MAX_WORDS = 5
 
 
 class Spans(NamedTuple):
-    """In order of first token, then of length."""
+    """Spans stand in order of first token, and then of length."""
 
     first: Array
     length: Array  # in tokens
@@ -24,7 +24,7 @@ class Spans(NamedTuple):
 
 
 def find_spans(batch: Batch, inner_role: int, max_words: int = MAX_WORDS) -> Spans:
-    """Spans within a sentence that hold a content word and begin and end with one, or with a number.
+    """Returns spans within a sentence that hold a content word and begin and end with one, or with a number.
 
     Inside may stand one word of a role up to `inner_role`, and possessives.
     """
@@ -77,7 +77,10 @@ def joined_span_keys(batch: Batch, first: Array, length: Array) -> str:
 def span_hashes(
     batch: Batch, first: Array, length: Array, of_words: tuple[Array, Array] | None = None
 ) -> tuple[Array, Array]:
-    """The hash of each span's key, and its shift, as `hash_keys` gives them. `of_words` stands in for the words'."""
+    """Returns the hash of each span's key, and its shift, as `hash_keys` gives them.
+
+    `of_words` stands in for the words'.
+    """
     hashes, shifts = np.empty(len(first), np.uint64), np.empty(len(first), np.uint64)
     of_words = of_words or (batch.words.key_hash, batch.words.key_shift)
     _hash_spans(first.astype(np.int64), length.astype(np.int64), batch.word, *of_words, hashes, shifts)

@@ -1,4 +1,7 @@
-"""Terms, which are the keys of single content words, in documents and in Wikipedia's pages."""
+"""A term is the key of a single content word.
+
+This module numbers and counts terms in documents and Wikipedia's pages.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -27,7 +30,7 @@ TERM_COUNT_SCHEMA = pa.schema(
 
 
 class DocumentTerms(NamedTuple):
-    """Each document has its own."""
+    """Each document has terms of its own, which no other shares."""
 
     of_token: Array  # -1 for a token that is none
     offsets: Array  # for each document, its terms
@@ -45,7 +48,7 @@ def number_terms(batch: Batch, is_term: Array) -> DocumentTerms:
 
 
 def term_occurrences(batch: Batch, page: Array) -> pa.Table:
-    """Each term with its `page` and no `other`, and each two adjacent terms in alphabetical order."""
+    """Returns each term with its `page` and no `other`, and each two adjacent terms in alphabetical order."""
     keys = pa.array(batch.words.key.to_list(), pa.string())
     is_term, key_hash = batch.role == CONTENT, batch.words.key_hash[batch.word]
     single = np.flatnonzero(is_term)
@@ -63,7 +66,7 @@ def term_occurrences(batch: Batch, page: Array) -> pa.Table:
 
 
 def count_terms(occurrences: pa.Table) -> Iterator[pa.RecordBatch]:
-    """Rows of TERM_COUNT_SCHEMA. No page's occurrences may be split between calls."""
+    """Yields rows of TERM_COUNT_SCHEMA. No page's occurrences may be split between calls."""
     by_page = occurrences.group_by(["term", "other", "page"], use_threads=False).aggregate([([], "count_all")])
     count = by_page["count_all"]
     posting = pc.add(pc.shift_left(by_page["page"], COUNT_BITS), count)

@@ -1,4 +1,4 @@
-"""The `kpe` command. Each file in jobs/ is one of its commands under spark-submit."""
+"""This package is the `kpe` command. Each file in jobs/ is one of its commands under spark-submit."""
 
 import signal
 import sys

@@ -1,4 +1,4 @@
-"""The list of commands. Each checks all that it can before it imports and starts Spark, which takes seconds."""
+"""This module lists the commands. Each checks all that it can before it starts Spark, which takes seconds."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext

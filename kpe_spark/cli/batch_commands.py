@@ -1,4 +1,4 @@
-"""The commands that turn an input into one output."""
+"""This module holds the commands that turn an input into one output."""
 
 from dataclasses import asdict
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`--config`: a TOML file that gives flags their defaults."""
+"""`--config` names a TOML file that gives flags their defaults."""
 
 import difflib
 import tomllib
@@ -49,7 +49,7 @@ def _keyed(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _flags(command: Any) -> dict[str, Any]:
-    """By their long names. An argument has the name that --help gives it, such as `input`."""
+    """Returns a command's flags by their long names. An argument has the name that --help gives it, such as `input`."""
 
     def name(flag: Any) -> str:
         return _dashed(max(flag.opts, key=len) if flag.param_type_name == "option" else flag.metavar.strip("."))
@@ -65,7 +65,7 @@ def _require_known(path: str, kind: str, given: dict[str, Any], known: dict[str,
 
 
 def _as_typed(flag: Any, value: Any) -> str | list[str]:
-    """So that it is checked just as on the command line."""
+    """Returns a value as a user would type it, so that it is checked just as on the command line."""
     if isinstance(value, bool) and not getattr(flag, "is_flag", False):
         raise SettingsError(f"In --config, {flag.get_error_hint()} takes a value, not true or false.")
     items = [str(item) for item in (value if isinstance(value, list) else [value])]

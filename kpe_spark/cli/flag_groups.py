@@ -1,4 +1,4 @@
-"""The groups of flags that several commands take, and what each group loads or starts."""
+"""This module holds the groups of flags that several commands take, and what each group loads or starts."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -79,7 +79,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Rereading:
-    """Of documents that a run has read before."""
+    """These flags describe documents that a run has read before."""
 
     id_column: options.IdColumn = None
     title_column: options.TitleColumn = None
@@ -115,7 +115,7 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Job(Cluster):
-    """Of a command that takes documents through Spark."""
+    """These flags belong to a command that takes documents through Spark."""
 
     partitions: options.Partitions = None
     max_reject_rate: options.MaxRejectRate = 1.0

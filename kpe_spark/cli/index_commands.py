@@ -1,4 +1,4 @@
-"""The commands that keep an index, and read it."""
+"""This module holds the commands that keep an index, and read it."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""The arguments and flags that commands share."""
+"""This module holds the arguments and flags that commands share."""
 
 import os
 import re
@@ -79,7 +79,7 @@ Verbose = Annotated[bool, Option("--verbose", help="Show Spark's log, and its er
 
 
 def with_kept(columns: Columns, values: list[str] | None, keep_text: bool) -> Columns:
-    """Spark takes names that differ in letter case for one."""
+    """Adds the columns that the user wants to keep. Spark takes names that differ only in letter case for one."""
     names = {name.strip().lower(): name.strip() for value in values or () for name in value.split(",") if name.strip()}
     sources = {"id": columns.id} | ({"title": columns.title, "text": columns.text} if keep_text else {})
     for name in names.keys() & {*RESULT_SCHEMA.names, *sources}:

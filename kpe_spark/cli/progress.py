@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar in a terminal, and a plain line now and then elsewhere."""
+"""This module shows progress on standard error: as a bar in a terminal, and elsewhere as a line now and then."""
 
 import sys
 import threading
@@ -19,7 +19,7 @@ _State = tuple[str, int, int]  # in words; the tasks done; and all the tasks, or
 def show_progress(
     command: str, step: str = "starting", tasks: Callable[[], tuple[int, int]] | None = None
 ) -> Iterator[None]:
-    """`tasks` gives those of a Spark job, which is never brief."""
+    """Shows progress while the block runs. `tasks` counts the tasks of a Spark job, which is never brief."""
     finished, started = threading.Event(), time.monotonic()
 
     def states() -> Iterator[_State]:

@@ -1,4 +1,4 @@
-"""The commands that read results, with no Spark."""
+"""This module holds the commands that read results, with no Spark."""
 
 import json
 from dataclasses import asdict

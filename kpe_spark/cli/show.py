@@ -1,4 +1,4 @@
-"""`kpe show`: one document and its keyphrases in the terminal."""
+"""`kpe show` prints one document and its keyphrases in the terminal."""
 
 import atexit
 import gc

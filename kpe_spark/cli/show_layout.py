@@ -1,4 +1,4 @@
-"""What `kpe show --json` gives, laid out for a reader."""
+"""This module lays out for a reader what `kpe show --json` gives."""
 
 import math
 import warnings

@@ -1,4 +1,4 @@
-"""Lets commands share flags: a parameter that is a dataclass stands for a flag for each of its fields."""
+"""Commands share flags through this module. A parameter that is a dataclass stands for a flag for each field."""
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""What a command prints when it is done."""
+"""This module prints a command's summary when it is done."""
 
 import warnings
 from collections.abc import Iterator

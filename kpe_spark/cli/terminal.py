@@ -1,4 +1,4 @@
-"""Printing users' text safely, and `--quiet`."""
+"""This module prints users' text safely, and carries out `--quiet`."""
 
 import io
 import sys
@@ -11,7 +11,7 @@ _quiet = False
 
 @contextmanager
 def quietly(keep_output: bool) -> Iterator[None]:
-    """No progress, and no summary. Warnings and errors still reach standard error."""
+    """Hides progress and the summary. Warnings and errors still reach standard error."""
     global _quiet
     _quiet = True
     try:
@@ -26,12 +26,12 @@ def is_quiet() -> bool:
 
 
 def escaped(line: str) -> str:
-    """Control characters in an id or a phrase must not reach the terminal."""
+    """Escapes control characters, which must not reach the terminal from an id or a phrase."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
 
 
 def encodable(text: str, errors: str, file: TextIO | None = None) -> str:
-    """No character may fail a finished job."""
+    """Replaces what the stream cannot encode, so that no character fails a finished job."""
     encoding = (file or sys.stdout).encoding or "utf-8"
     return text.encode(encoding, errors).decode(encoding)
 

@@ -1,4 +1,4 @@
-"""`kpe export --opensearch`: keeps an OpenSearch index equal to ours.
+"""`kpe export --opensearch` keeps an OpenSearch index equal to ours.
 
 How far it has got is stored in its own mapping, so an index that is deleted or restored there gets what it lacks.
 """
@@ -63,7 +63,10 @@ class Exported:
 
 
 def export(snapshot: Snapshot, target: Target, report: Callable[[str, str], None]) -> Exported:
-    """`report` gets the id and reason of each item that fails. The next export then sends all these changes again."""
+    """Sends what has changed.
+
+    `report` gets the id and reason of each item that fails, and the next export then sends all these changes again.
+    """
     with connect(target.url) as client:
         try:
             return _export(client, snapshot, target, report)
@@ -201,7 +204,7 @@ def _reason(error: Any) -> str:
 
 
 def _explained(error: Exception) -> str:
-    """Never the body of a refusal, in which a proxy may repeat the credentials."""
+    """Describes a fault. It never quotes the body of a refusal, in which a proxy may repeat the credentials."""
     if isinstance(error, faults.SSLError):
         return f"TLS failed ({error.error}). For a private authority, name its certificate in {CA_FILE}."
     if isinstance(error, faults.ConnectionError):

@@ -1,4 +1,4 @@
-"""`kpe search`: documents by keyphrase, in two scans of the index's keys."""
+"""`kpe search` finds documents by keyphrase, in two scans of the index's keys."""
 
 import heapq
 import math
@@ -63,7 +63,7 @@ def search(snapshot: Snapshot, query: str, language: Language, limit: int = 10) 
 
 
 def _forms(key: str, genitive: str) -> set[str]:
-    """Beyond what keys share: "retrieval of information" is "information retrieval"."""
+    """Returns the keys that a query matches, so that "retrieval of information" finds "information retrieval"."""
     if not genitive:
         return {key}
     head, of, tail = key.partition(f" {genitive} ")
@@ -93,7 +93,7 @@ def _matching(rows: pa.RecordBatch, forms: set[str]) -> Iterator[tuple[Hit, list
 
 
 def _related(snapshot: Snapshot, documents: list[list[dict[str, Any]]], forms: set[str], limit: int) -> list[Related]:
-    """By how many matching documents have a phrase, times the log of how few documents do in all."""
+    """Ranks other phrases by how many matching documents have them, times the log of how few documents do in all."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     scores: dict[str, float] = defaultdict(float)
     for found in (found for keyphrases in documents for found in keyphrases):

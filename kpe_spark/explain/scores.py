@@ -1,4 +1,4 @@
-"""The explanation of any phrase on offer, whatever the method."""
+"""This module explains any phrase on offer, whatever the method."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ _BORROWED = f"the method gave it no score, so it has {BORROWED:.0%} of that of i
 
 
 def explainer(case: Case) -> Explainer:
-    """It takes the number of one of the candidates, or terms, on offer. The greatest effects come first."""
+    """Returns a function that explains a candidate or term on offer, by its number. The greatest effects come first."""
     of_candidates = cache(lambda: case.explaining.scores(case, case.method))  # an empty text has no average candidate
 
     def explain(offered: int) -> Explanation:
@@ -27,7 +27,7 @@ def explainer(case: Case) -> Explainer:
 
 
 def _behind_term(case: Case, term: int) -> int | None:
-    """The candidate whose score it has. That may be a shorter label, inside a mention."""
+    """Returns the candidate whose score a term has. That may be a shorter label, inside a mention."""
     for first, length in zip(*occurrences_of(case.offered.candidates, term), strict=True):
         for size in range(length, 0, -1):
             for start in range(first, first + length - size + 1):

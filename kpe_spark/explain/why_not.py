@@ -1,4 +1,4 @@
-"""What became of a phrase: where it ranked, or what dropped it."""
+"""This module tells what became of a phrase: where it ranked, or what dropped it."""
 
 from typing import NamedTuple, cast
 
@@ -98,7 +98,7 @@ def _ranked(case: Case, candidate: int) -> Verdict:
 
 
 def _occurrences(case: Case, key: str) -> list[tuple[int, int]]:
-    """The first token and length of spans with this key, wherever they stand."""
+    """Returns the first token and length of spans with this key, wherever they stand."""
     keys, word, found = case.batch.words.key.to_list(), case.batch.word, []
     opens = np.array([bool(own) and f"{key} ".startswith(f"{own} ") for own in keys], np.bool_)
     for first in np.flatnonzero(opens[word]).tolist():

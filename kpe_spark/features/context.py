@@ -1,4 +1,4 @@
-"""What features are computed from."""
+"""A context holds what the features of a batch's candidates are computed from."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,7 +21,7 @@ class Context:
 
     @cached_property
     def document_length(self) -> Array:
-        """For each candidate, the tokens in its document."""
+        """Gives, for each candidate, the number of tokens in its document."""
         return np.diff(self.batch.token_offsets).astype(np.float32)[self.candidates.document]
 
     @property

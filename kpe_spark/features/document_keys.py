@@ -11,7 +11,7 @@ from kpe_spark.text.words import is_member
 
 @dataclass(frozen=True)
 class DocumentKeys:
-    """A set of keys for each document of a batch."""
+    """This holds a set of keys for each document of a batch."""
 
     salted_hashes: Array
 

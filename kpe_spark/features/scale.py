@@ -1,4 +1,4 @@
-"""What a feature's values mean, which a classifier must be told."""
+"""This module tells what a feature's values mean, which a classifier must be told."""
 
 from enum import Enum, auto
 
@@ -17,7 +17,7 @@ class Scale(Enum):
 
 
 def sequence_category(of_token: Array, first: Array, length: Array) -> Array:
-    """The values of each span's tokens, as the digits of one number."""
+    """Returns the values of each span's tokens, as the digits of one number."""
     code = np.zeros(len(first), np.int64)
     for place in range(length.max(initial=0)):
         longer = length > place

@@ -1,1 +1,1 @@
-"""Files to documents, with no JVM."""
+"""This package turns files into documents, with no JVM."""

@@ -1,4 +1,4 @@
-"""Which of a record's columns hold its id, title, text and labels."""
+"""This module tells which of a record's columns hold its id, title, text and labels."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _NAMES_SHOWN = 20
 
 
 class ColumnError(Exception):
-    """Says which columns there are, and names the flag."""
+    """Its message says which columns there are, and names the flag."""
 
 
 class AmbiguousColumns(ColumnError):
@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class Columns:
-    """What to take from each record. A name not given is looked for among the usual ones."""
+    """This says what to take from each record. A name that is not given is looked for among the usual ones."""
 
     id: str | None = None
     title: str | None = None
@@ -44,18 +44,18 @@ class Columns:
 
     @property
     def by_line(self) -> bool:
-        """Whether a plain text file holds a record on each line."""
+        """Tells whether a plain text file holds a record on each line."""
         return self.content in ("titles", "counts")
 
     def among(self, names: tuple[str, ...]) -> Found:
         return _resolve(self, names)
 
     def id_among(self, names: tuple[str, ...]) -> str | None:
-        """Also where the other columns are at fault."""
+        """Returns the column with ids, even where the other columns are at fault."""
         return _find(self, names, "id", self.id, required=self.id is not None)
 
     def known(self, name: str) -> bool:
-        """Whether a column of this name could be one that is read."""
+        """Tells whether a column of this name could be one that is read."""
         given = (plain_name(own) for own in (self.id, self.title, self.text, self.labels, *self.kept) if own)
         return plain_name(name) in given or any(plain_name(name) in usual for usual in _USUAL_NAMES.values())
 
@@ -65,7 +65,7 @@ class Columns:
 
 
 def plain_name(name: str) -> str:
-    """So that "Doc ID", "doc_id" and "docId" are one."""
+    """Returns a form in which "Doc ID", "doc_id" and "docId" are one name."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 

@@ -1,4 +1,4 @@
-"""Lines of n-gram count files. Tabs separate the fields.
+"""This module reads the lines of n-gram count files. Tabs separate the fields.
 
 Web 1T              ngram  count
 Google Books 2009   ngram  year  matches  pages  volumes
@@ -34,7 +34,7 @@ def is_count(line: str) -> bool:
 
 
 def summed_counts(lines: Iterable[str], language: Language) -> list[Listed]:
-    """Each untagged n-gram as running text would spell it, with its counts summed over the years."""
+    """Returns each untagged n-gram as running text would spell it, with its counts summed over the years."""
     totals: dict[str, list[int]] = {}
     for match in filter(None, map(_LINE.fullmatch, lines)):
         ngram, count, matches, volumes, years = match.groups()
@@ -53,6 +53,6 @@ def summed_counts(lines: Iterable[str], language: Language) -> list[Listed]:
 
 
 def repeats_others(name: str, names_beside: set[str]) -> bool:
-    """Web 1T's total, its indexes, and its second copy of the words, which is sorted by count."""
+    """Tells whether a file is Web 1T's total, one of its indexes, or its second copy of the words."""
     second_copy = name.startswith("vocab_cs") and not names_beside.isdisjoint(("vocab", "vocab.gz"))
     return second_copy or name == "total" or name.endswith("gm.idx")

@@ -1,4 +1,4 @@
-"""CSV and TSV as people save them: any usual delimiter, a title above the header, blank rows, broken quotes."""
+"""This module reads CSV and TSV as people save them, with any usual delimiter, a title, blank rows or broken quotes."""
 
 import csv
 from collections import deque
@@ -19,10 +19,10 @@ _LINES_SEARCHED = 30
 
 class Header(Protocol):
     def known(self, name: str) -> bool:
-        """Whether a column of this name could be one that is read."""
+        """Tells whether a column of this name could be one that is read."""
 
     def among(self, names: tuple[str, ...]) -> Iterable[str | None]:
-        """The columns that are read. Raises ColumnError where one is lacking."""
+        """Returns the columns that are read. Raises ColumnError where one is lacking."""
 
 
 class _Line(NamedTuple):
@@ -33,7 +33,7 @@ class _Line(NamedTuple):
 
 
 def delimited_rows(path: str, lines: Iterator[str], columns: Header) -> Records:
-    """`lines` keep their line ends, and hold a surrogate for each byte that did not decode."""
+    """Yields a table's records. `lines` keep their ends, and hold a surrogate for each byte that did not decode."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_LENGTH + 1))
     head = list(islice(lines, _LINES_SEARCHED))
     found = _find_header(head, columns)
@@ -54,7 +54,7 @@ def delimited_rows(path: str, lines: Iterator[str], columns: Header) -> Records:
 
 
 def _find_header(head: list[str], columns: Header) -> tuple[int, str, list[str]] | Unreadable:
-    """The first line, and the delimiter, that give the most known columns."""
+    """Returns the first line, and the delimiter, that give the most known columns."""
     if not head or "\0" in head[0]:  # UTF-16 has one in every other byte
         return Unreadable(NOT_DECODED if head else "the file is empty")
     lines = [
@@ -90,7 +90,10 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _rows(
     pending: deque[str], lines: Iterator[str], delimiter: str, width: int, number: int
 ) -> Iterator[tuple[int, list[str] | Unreadable]]:
-    """Each row with the number of its first line. A broken quote costs one line; those it swallowed are read again."""
+    """Yields each row with the number of its first line.
+
+    A broken quote costs one line; those it swallowed are read again.
+    """
     taken: list[str] = []
 
     def next_line() -> str:

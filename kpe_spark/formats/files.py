@@ -59,7 +59,7 @@ class Format(NamedTuple):
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file, or a piece of one: its `row_groups`, or the lines that begin from byte `start` up to `end`."""
+    """This is a file, or a piece of one: its `row_groups`, or the lines that begin from byte `start` up to `end`."""
 
     location: Location
     name: str  # its path below the input
@@ -86,7 +86,7 @@ class InputFile:
 
     @property
     def text_bytes(self) -> int:
-        """An estimate, for sharing out work."""
+        """Estimates how much text the file has, for sharing out work."""
         stored = min(self.size, self.end or self.size) - self.start
         return stored * (_USUAL_EXPANSION if self.compression or (self.format and self.format.compresses_itself) else 1)
 

@@ -1,4 +1,4 @@
-"""A job's inputs, checked before Spark starts."""
+"""This module checks a job's inputs before Spark starts."""
 
 import codecs
 from collections.abc import Container, Iterator, Sequence
@@ -45,7 +45,7 @@ class Inputs:
 
     @classmethod
     def of_counts(cls, paths: Sequence[PathLike], output: Location | None = None, encoding: str = "utf-8") -> "Inputs":
-        """N-gram count files, which are text whatever their names."""
+        """Finds n-gram count files, which are text whatever their names."""
         listed = list_files(paths, output, any_name=True)
         files = [replace(file, format=PARQUET if file.format == PARQUET else LINES) for file in listed]
         names = {file.location.name for file in files}
@@ -56,7 +56,7 @@ class Inputs:
     def of_articles(
         cls, paths: Sequence[PathLike], columns: Columns, output: Location | None = None, encoding: str = "utf-8"
     ) -> "Inputs":
-        """Documents, MediaWiki dumps and WikiExtractor's files."""
+        """Finds documents, MediaWiki dumps and WikiExtractor's files."""
         listed = list_files(paths, output, any_name=True)
         files = _encoded([replace(file, format=format_by_content(file)) for file in listed], encoding)
         if not any(file.format for file in files):
@@ -68,23 +68,26 @@ class Inputs:
         return list(dict.fromkeys(file.format for file in self.files if file.format))
 
     def documents(self) -> Iterator[Document]:
-        """In this process, one file after another."""
+        """Reads the documents in this process, one file after another."""
         return (document for file in self.files for document in read_documents(file, self.columns))
 
     def documents_with(self, ids: Container[str]) -> Iterator[Document]:
-        """A file that is one document is named by its id, so others need not be opened."""
+        """Reads the documents with these ids.
+
+        A file that is one document is named by its id, so others are not opened.
+        """
         files = tuple(file for file in self.files if not file.is_one_document or file.name in ids)
         return (document for document in replace(self, files=files).documents() if document.id in ids)
 
     def are_counts(self) -> bool:
-        """Whether most of the first lines of some files, from all over the input, are n-gram counts."""
+        """Tells whether most of the first lines of some files, from all over the input, are n-gram counts."""
         sampled = self.files[:: 1 + len(self.files) // _FILES_SAMPLED]
         lines = (islice(read_documents(file, self.columns), _LINES_SAMPLED) for file in sampled)
         usable = [line.reason is None for line in chain.from_iterable(lines)]
         return 2 * sum(usable) > len(usable)
 
     def settings(self) -> dict[str, Any]:
-        """A column of None was left to be found."""
+        """Returns the settings for a manifest. A column of None was left to be found."""
         columns = self.columns
         names = {"id_column": columns.id, "title_column": columns.title, "text_column": columns.text}
         return {"inputs": list(self.paths), "encoding": self.files[0].encoding} | (
@@ -92,7 +95,7 @@ class Inputs:
         )
 
     def require_a_header(self) -> None:
-        """Where the input is one CSV whose header is at fault, Spark need not start."""
+        """Refuses an input that is one CSV whose header is at fault, so that Spark need not start."""
         if len(self.files) == 1 and (file := self.files[0]).format and file.format.has_header:
             for source, record in islice(read_records(file, self.columns), 1):
                 if isinstance(record, Unreadable) and source == str(file.location):
@@ -119,7 +122,7 @@ class Inputs:
         return self
 
     def _require(self, tables: list[InputFile], flag: str, name: str) -> None:
-        """A column that is optional in each record, so that a mistyped name would otherwise go unnoticed."""
+        """Refuses a column that no record has. Each record may lack it, so a mistyped name would go unnoticed."""
         names: tuple[str, ...] = ()
         most = max(_RECORDS_SEARCHED // max(len(tables), 1), 1)
         for _, record in chain.from_iterable(islice(read_records(file, self.columns), most) for file in tables):

@@ -1,4 +1,4 @@
-"""JSON Lines, and JSON files that hold an array of records or one record."""
+"""This module reads JSON Lines, and JSON files that hold an array of records or one record."""
 
 import json
 from contextlib import suppress
@@ -20,7 +20,7 @@ def json_lines(file: InputFile, _: Columns) -> Records:
 
 
 def json_records(file: InputFile, columns: Columns) -> Records:
-    """Spark and others give JSON Lines the name .json too."""
+    """Yields the records of a .json file. Spark and others give JSON Lines that name too."""
     with file.open_as_utf8() as stream:
         content = stream.read(MAX_JSON_BYTES + 1)
     path, opening = str(file.location), content[:4096].removeprefix(b"\xef\xbb\xbf").lstrip()
@@ -40,7 +40,7 @@ def json_records(file: InputFile, columns: Columns) -> Records:
 
 
 def _unwrapped(record: dict[str, Any], columns: Columns) -> Any:
-    """The array in {"count": 2, "documents": [...]}, unless the object plainly is a document."""
+    """Returns the array in {"count": 2, "documents": [...]}, unless the object plainly is a document."""
 
     def holds_documents(value: Any) -> bool:
         with suppress(ColumnError):

@@ -1,4 +1,4 @@
-"""The lines of a text file, none longer than a document may be."""
+"""This module reads the lines of a text file, none longer than a document may be."""
 
 import io
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def line_ranges(file: InputFile, _: int) -> list[InputFile]:
 
 
 def numbered_lines(file: InputFile) -> Iterator[tuple[str, str | Unreadable]]:
-    """The lines that are not blank. Only a range from the start of the file knows their numbers."""
+    """Yields the lines that are not blank. Only a range from the start of the file knows their numbers."""
     path = str(file.location)
     with file.open_as_utf8() as stream:
 
@@ -58,7 +58,7 @@ def numbered_lines(file: InputFile) -> Iterator[tuple[str, str | Unreadable]]:
 
 
 def text_lines(file: InputFile) -> Iterator[str]:
-    """With their ends, of any kind, and with a surrogate for each byte that does not decode."""
+    """Yields lines with their ends, of any kind, and with a surrogate for each byte that does not decode."""
     with file.open_as_utf8() as stream:
         text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
         while line := text.readline(MOST_BYTES + 1):

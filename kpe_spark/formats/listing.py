@@ -18,7 +18,7 @@ _BOOKKEEPING = {MANIFEST, "_rejects", "_temporary", "_delta_log", "_spark_metada
 
 
 def list_files(inputs: Sequence[PathLike], output: Location | None = None, any_name: bool = False) -> list[InputFile]:
-    """Each file of the inputs once. A job's own `output` is left out, in case it lies in an input folder."""
+    """Returns each file of the inputs once. A job's own `output` is left out, in case it lies in an input folder."""
     files: dict[Location, InputFile] = {}
     for root in map(Location.of, inputs):
         try:
@@ -48,7 +48,10 @@ def _named_file(location: Location, any_name: bool) -> InputFile:
 
 
 def _matching(pattern: Location, output: Location | None) -> list[InputFile]:
-    """The files that a glob matches, and those in the folders that it matches; named from its last plain folder."""
+    """Returns the files that a glob matches, or that lie in folders that it matches.
+
+    They are named from its last plain folder.
+    """
     base = pattern.at(posixpath.dirname(_WILDCARD.split(pattern.path)[0]))
     parts = pattern.path[len(base.path) :].lstrip("/").split("/")
     files = _in_folder(base.resolved(), output) if base.is_folder() else []

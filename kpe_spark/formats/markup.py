@@ -1,4 +1,4 @@
-"""The running text of an HTML or XML tree."""
+"""This module takes the running text from an HTML or XML tree."""
 
 import re
 from collections.abc import Callable, Collection
@@ -16,7 +16,7 @@ def local_name(element: Any) -> str:
 
 
 def running_text(root: Any, blocks: Collection[str], is_dropped: Callable[[Any], bool]) -> str:
-    """A blank line stands between blocks, and one space for any other white space."""
+    """Returns a tree's text, with a blank line between blocks and one space for any other white space."""
     parts: list[str] = []
     pending = [root]
     while pending:

@@ -1,4 +1,4 @@
-"""Parquet files, whole or a few row groups at a time."""
+"""This module reads Parquet files, whole or a few row groups at a time."""
 
 from dataclasses import replace
 from typing import Any
@@ -17,7 +17,7 @@ _NO_PYTHON_VALUE = (ValueError, OverflowError)  # of bytes that are no text, or 
 
 
 def row_group_ranges(file: InputFile, text_bytes: int) -> list[InputFile]:
-    """Pieces with about that much text, where the row groups allow it."""
+    """Returns pieces with about that much text, where the row groups allow it."""
     if file.text_bytes <= text_bytes:
         return [file]
     try:
@@ -34,7 +34,7 @@ def row_group_ranges(file: InputFile, text_bytes: int) -> list[InputFile]:
 
 
 def parquet_rows(file: InputFile, columns: Columns) -> Records:
-    """The footer counts the rows, so each row that damage hides is a reject of its own."""
+    """Yields a file's rows. The footer counts them, so each row that damage hides is a reject of its own."""
     with file.location.open() as stream:
         parquet = pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True)
         names, footer, path = parquet.schema_arrow.names, parquet.metadata, str(file.location)

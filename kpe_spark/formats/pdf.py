@@ -1,4 +1,4 @@
-"""The text of a PDF, without running heads, author blocks, licence notices and the venues of references."""
+"""This module reads a PDF's text, less running heads, author blocks, licence notices and references' venues."""
 
 import re
 from collections import Counter
@@ -50,7 +50,7 @@ def read_pdf(content: bytes) -> Content | Unreadable:
 
 
 def _title(characters: Any, text: str) -> str | None:
-    """The first run of the tallest lines on a page, if they stand out."""
+    """Returns the first run of the tallest lines on a page, if they stand out."""
     lines = []
     for found in re.finditer(r"[^\r\n]+", text[: characters.count_chars()]):
         boxes = (characters.get_charbox(at, loose=True) for at in range(found.start(), found.end(), 3))
@@ -84,7 +84,7 @@ def prose(pages: list[list[str]], title: str | None, language: Language) -> str:
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
-    """A line that recurs at the edges of pages, but for its numbers. Left and right pages may differ."""
+    """Drops lines that recur, but for their numbers, at the edges of pages. Left and right pages may differ."""
 
     def edges(lines: list[str]) -> dict[int, str]:
         near = (at for at in range(len(lines)) if min(at, len(lines) - 1 - at) < _EDGE_LINES)
@@ -108,7 +108,7 @@ def _without_notices(lines: list[str], language: Language) -> list[str]:
 
 
 def _without_metadata(text: str, has_title: bool, language: Language) -> Iterator[str]:
-    """What stands before a paper's abstract is its authors. Of its references, only the titles are kept."""
+    """Drops the authors, who stand before a paper's abstract, and keeps only the titles of its references."""
     references = 0
     marks = [*find_sections(text, language, has_title), (len(text), Section.BODY)]
     has_titles = any(section is Section.REFERENCE_TITLE for _, section in marks)

@@ -1,4 +1,4 @@
-"""What every reader gives: documents, and rejects with their reasons."""
+"""This module turns the records of any reader into documents, or into rejects with their reasons."""
 
 import ast
 import hashlib
@@ -26,14 +26,14 @@ _DERIVED_ID_LENGTH = 16
 
 
 class Content(NamedTuple):
-    """Of a file that is one document."""
+    """This is the content of a file that is one document."""
 
     title: str | None
     text: str
 
 
 class Unreadable(NamedTuple):
-    """In place of a record."""
+    """This stands in place of a record that cannot be read."""
 
     reason: str
     cells: Mapping[str, Any] | None = None  # those that could be read, which may hold its id
@@ -85,12 +85,12 @@ def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Co
 
 
 def derived_id(title: str | None, text: str | None) -> str:
-    """From the content, so that it survives a change of file name, format or order."""
+    """Derives an id from the content, so that it survives a change of file name, format or order."""
     return hashlib.sha256(f"{title or ''}\n{text or ''}".encode()).hexdigest()[:_DERIVED_ID_LENGTH]
 
 
 def is_unicode(text: str) -> bool:
-    """Not if it holds half of a surrogate pair, as JSON can spell and as an undecoded byte leaves."""
+    """Tells whether text has no half of a surrogate pair, which JSON can spell and an undecoded byte leaves."""
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -1,4 +1,4 @@
-"""An HTML page, without its navigation."""
+"""This module reads an HTML page, without its navigation."""
 
 import re
 from typing import Any
@@ -59,7 +59,7 @@ def read_page(html: str) -> Content | Unreadable:
 
 
 def _length(element: Any) -> int:
-    """Of its text, less that of links, which most navigation is."""
+    """Returns the length of an element's text, less that of its links, which most navigation is."""
     return len(running_text(element, (), lambda inner: inner.tag in _NOT_PROSE or inner.tag == "a"))
 
 

@@ -1,4 +1,4 @@
-"""Pages of a MediaWiki dump, and of WikiExtractor's `<doc>` files. Its other format is JSON Lines."""
+"""This module reads the pages of a MediaWiki dump, and of WikiExtractor's `<doc>` files."""
 
 import html
 import re
@@ -21,7 +21,7 @@ _DOC = re.compile(r'<doc id="([^"]*)".*? title="(.*)">\s*')
 
 
 def parse_page(xml: bytes) -> dict[str, Any] | Unreadable:
-    """What stands before one `</page>`. A page that is no article has an empty text."""
+    """Parses what stands before one `</page>`. A page that is no article has an empty text."""
     # Imported here because most runs never need it.
     from kpe_spark.formats.wikitext import plain_text
 
@@ -40,7 +40,7 @@ def parse_page(xml: bytes) -> dict[str, Any] | Unreadable:
 
 
 def extracted_pages(lines: Iterable[tuple[str, str | Unreadable]]) -> Records:
-    """From lines with their sources, each page with its source."""
+    """Yields each page with its source, given lines with theirs."""
     unclosed = Unreadable("the page has no closing </doc>")
     source, header, body = "", None, list[str | Unreadable]()
     for at, line in lines:
@@ -73,7 +73,7 @@ _OPENINGS = {DUMP: rb"(<\?xml[^>]*>\s*)?<mediawiki", EXTRACTED: rb"<doc id=", JS
 
 
 def format_by_content(file: InputFile) -> Format | None:
-    """The names of these files do not tell: `wiki_00`, `enwiki-latest-pages-articles1.xml-p1p41242.bz2`."""
+    """Tells a file's format by its opening, since names such as `wiki_00` and `articles1.xml-p1p41242.bz2` do not."""
     if "multistream-index" in file.name:
         return DUMP_INDEX
     if file.format not in (None, TEXT, XML):

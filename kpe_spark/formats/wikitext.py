@@ -1,4 +1,4 @@
-"""MediaWiki markup to running text."""
+"""This module turns MediaWiki markup into running text."""
 
 import re
 
@@ -13,7 +13,7 @@ _STYLE_OR_SWITCH = re.compile(r"'{2,}|__[A-Z]+__")
 
 
 def plain_text(wikitext: str) -> str:
-    """Without templates, tables, footnotes, pictures, categories and links to other languages."""
+    """Returns the text without templates, tables, footnotes, pictures, categories and links to other languages."""
     # Unbalanced italics are common, and would make the parser give up on the markup around them.
     code = mwparserfromhell.parse(_BREAK.sub(" ", wikitext), skip_style_tags=True)
     for node in code.filter(forcetype=(Tag, Wikilink)):

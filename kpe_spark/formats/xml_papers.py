@@ -1,4 +1,4 @@
-"""Papers in JATS or GROBID's TEI, as text whose headings are their real sections."""
+"""This module reads papers in JATS or GROBID's TEI, as text whose headings are their real sections."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from kpe_spark.text.language import WrittenHeadings
 
 
 class _Schema(NamedTuple):
-    """Paths from the root, and names of elements."""
+    """A schema has paths from the root, and the names of elements."""
 
     title: str
     abstract: str

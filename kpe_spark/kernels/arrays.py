@@ -1,4 +1,4 @@
-"""Building blocks for batches of flat arrays.
+"""This module holds building blocks for batches of flat arrays.
 
 A list of lists is one flat array and its `offsets`: list `i` is `flat[offsets[i]:offsets[i + 1]]`.
 """
@@ -15,7 +15,7 @@ Array: TypeAlias = npt.NDArray[Any]
 
 
 class Distinct(NamedTuple):
-    """Distinct values, numbered in order of first appearance."""
+    """This numbers distinct values in order of first appearance."""
 
     ids: Array  # for each value, its number
     first: Array  # for each number, the index at which it first appears
@@ -41,39 +41,39 @@ def read_only(array: Array) -> Array:
 
 
 def owners(offsets: Array) -> Array:
-    """For each item of a flat array, the list that it is in."""
+    """Returns, for each item of a flat array, the list that it is in."""
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
 
 
 def ranges(starts: Array, lengths: Array) -> Array:
-    """The integers of each range, one range after another."""
+    """Returns the integers of each range, one range after another."""
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
 
 
 def group_sums(values: Array, offsets: Array) -> Array:
-    """The sum of each list of integers or booleans."""
+    """Returns the sum of each list of integers or booleans."""
     sums, filled = np.zeros(len(offsets) - 1, np.int64), offsets[1:] > offsets[:-1]
     sums[filled] = np.add.reduceat(values[: offsets[-1]], offsets[:-1][filled], dtype=np.int64)
     return sums
 
 
 def maxima(values: Array, offsets: Array) -> Array:
-    """The largest value of each list, or zero."""
+    """Returns the largest value of each list, or zero."""
     found, filled = np.zeros(len(offsets) - 1, values.dtype), offsets[1:] > offsets[:-1]
     found[filled] = np.maximum.reduceat(values, offsets[:-1][filled])
     return found
 
 
 def group_maxima(values: Array, offsets: Array) -> Array:
-    """For each item, the largest value in its list."""
+    """Returns, for each item, the largest value in its list."""
     return np.repeat(maxima(values, offsets), np.diff(offsets))
 
 
 def best_of_each(
     values: Array, offsets: Array, most: int, floor: float = -np.inf, fewest: int = 0
 ) -> tuple[Array, Array]:
-    """The indices of each list's greatest values, greatest and then earliest first; and their offsets.
+    """Returns the indices of each list's greatest values, greatest and then earliest first; and their offsets.
 
     Past the `fewest`, only values above `floor` are taken. For a small `most`.
     """
@@ -109,7 +109,7 @@ def _best_of_each(
 
 
 def kth_greatest(values: Array, offsets: Array, k: int) -> Array:
-    """Of each list; minus infinity for one that is shorter. For a small `k`."""
+    """Returns the kth greatest value of each list, or minus infinity for a shorter one. It suits a small `k`."""
     best, best_offsets = best_of_each(values, offsets, k)
     found, full = np.full(len(offsets) - 1, -np.inf), np.diff(best_offsets) == k
     found[full] = values[best[best_offsets[1:][full] - 1]]
@@ -117,7 +117,7 @@ def kth_greatest(values: Array, offsets: Array, k: int) -> Array:
 
 
 def batches(sizes: Iterable[int], limit: int) -> Iterator[slice]:
-    """Runs of consecutive items whose sizes add up to at most `limit`; a larger item is a run of its own."""
+    """Yields runs of consecutive items whose sizes add up to at most `limit`; a larger item is a run of its own."""
     start = total = end = 0
     for end, size in enumerate(sizes, 1):
         if total and total + size > limit:
@@ -129,7 +129,7 @@ def batches(sizes: Iterable[int], limit: int) -> Iterator[slice]:
 
 
 def number_distinct(hashes: Array, offsets: Array | None = None) -> Distinct:
-    """Number equal hashes alike within each group (by default, all are one group)."""
+    """Numbers equal hashes alike within each group. By default all are one group."""
     if offsets is None:
         offsets = offsets_of([len(hashes)])
     largest = int(np.diff(offsets).max(initial=0))
@@ -164,7 +164,10 @@ def _number_distinct(hashes: Array, offsets: Array, slots: Array, ids: Array, fi
 
 
 def group_by_id(ids: Array, count: int) -> tuple[Array, Array]:
-    """The indices that hold each id from 0 to `count`, in order, and their offsets. Negative ids are left out."""
+    """Returns the indices that hold each id from 0 to `count`, in order, and their offsets.
+
+    Negative ids are left out.
+    """
     offsets = offsets_of(np.bincount(ids + 1, minlength=count + 1)[1:])
     order = np.empty(offsets[-1], np.int32)
     _group_by_id(ids, offsets[:-1].copy(), order)

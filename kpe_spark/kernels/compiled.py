@@ -1,4 +1,4 @@
-"""The decorators that compile loops with numba, and keep the machine code between runs."""
+"""This module holds the decorators that compile loops with numba, and keep the machine code between runs."""
 
 import os
 from collections.abc import Callable
@@ -24,7 +24,7 @@ wide = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on first use. It fills arrays that its caller allocates."""
+    """Compiles `function` on first use. A kernel fills arrays that its caller allocates."""
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder()
     try:
@@ -36,7 +36,7 @@ def kernel(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """A function for kernels to call, which compiles faster than one of them. From Python it runs as written."""
+    """Marks a function for kernels to call, which compiles faster than a kernel. From Python it runs as written."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 

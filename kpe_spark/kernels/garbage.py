@@ -1,4 +1,4 @@
-"""For work that makes millions of lasting objects, which Python's collector would scan again and again."""
+"""This module pauses Python's collector, which would scan millions of new, lasting objects again and again."""
 
 import gc
 from collections.abc import Iterator

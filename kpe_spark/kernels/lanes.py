@@ -1,4 +1,4 @@
-"""Sixteen float32 as one value, for kernels. LLVM maps it to the vector registers that the processor has.
+"""Kernels treat sixteen float32 as one value, which LLVM maps to the vector registers that the processor has.
 
 Each lane does the arithmetic that a scalar would, so no result depends on its neighbours. `+`, `*` and `/` work.
 """
@@ -37,7 +37,7 @@ _LANES = _LanesType("lanes")
 
 
 def aligned_rows(count: int, width: int = LANES) -> Array:
-    """Unset float32, placed so that sixteen of them fill one line of the cache and not parts of two."""
+    """Returns unset float32, placed so that sixteen of them fill one line of the cache and not parts of two."""
     flat = np.empty(count * width + LANES, np.float32)
     start = -flat.ctypes.data // flat.itemsize % LANES
     return flat[start : start + count * width].reshape(count, width)
@@ -54,7 +54,7 @@ def _splat(builder: Any, value: Any) -> Any:
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any]:
-    """Of sixteen items of a row, and their type."""
+    """Returns the address of sixteen items of a row, and their type."""
     kind, matrix = signature.args[0], context.make_array(signature.args[0])(context, builder, values[0])
     items = ir.VectorType(context.get_data_type(kind.dtype), LANES)
     first = cgutils.get_item_pointer(context, builder, kind, matrix, values[1:3], wraparound=False)
@@ -71,7 +71,7 @@ def _on_values(signature: Any, emit: Callable[..., Any]) -> tuple[Any, Callable[
 
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """`matrix[row, column:column + 16]`. Small integers are converted."""
+    """Loads `matrix[row, column:column + 16]`. Small integers are converted."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address, items = _address(context, builder, signature, values)
@@ -117,13 +117,13 @@ def prefetch(_: Any, matrix: Any, row: Any) -> Any:
 
 @intrinsic
 def splat(_: Any, value: Any) -> Any:
-    """`value` in every lane."""
+    """Puts `value` in every lane."""
     return _on_values(_LANES(types.float32), _splat)
 
 
 @intrinsic
 def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
-    """`total + a * b`, in one step where the processor can."""
+    """Computes `total + a * b`, in one step where the processor can."""
     return _on_values(
         _LANES(_LANES, _LANES, _LANES),
         lambda builder, total, a, b: _llvm(builder, "fmuladd.v16f32", _FLOATS, a, b, total),
@@ -157,7 +157,7 @@ def lane_sum(_: Any, value: Any) -> Any:
 
 @intrinsic
 def best_lane(_: Any, value: Any) -> Any:
-    """The first that holds the greatest value."""
+    """Returns the first lane that holds the greatest value."""
 
     def emit(builder: Any, value: Any) -> Any:
         best = _llvm(builder, "vector.reduce.fmax.v16f32", ir.FloatType(), value, fastmath=("nnan", "nsz"))

@@ -1,4 +1,4 @@
-"""A read-only map from key hashes to counts, in three flat arrays that can be broadcast or memory-mapped."""
+"""A lookup maps key hashes to counts. Its three flat arrays are read-only, and can be broadcast or memory-mapped."""
 
 from dataclasses import dataclass
 
@@ -42,7 +42,7 @@ class Lookup:
         return len(self.hashes)
 
     def __getitem__(self, hashes: Array) -> Array:
-        """The count of each hash, or 0."""
+        """Returns the count of each hash, or 0."""
         found = np.zeros(len(hashes), np.float32)
         shift = np.uint64(65 - (len(self.buckets) - 1).bit_length())
         arrays = (read_only(array) for array in (self.hashes, self.counts, self.buckets))
@@ -55,7 +55,7 @@ class Lookup:
         return Lookup._of_sorted(distinct, np.bincount(entry, np.append(self.counts, counts)), self.hash_bits)
 
     def packed(self) -> Array:
-        """Bytes that compress well: the gaps between shortened hashes, and the counts, each split by byte."""
+        """Returns bytes that compress well: the gaps between shortened hashes, and the counts, each split by byte."""
         short = Lookup.of(self.hashes, self.counts, PACKED_BITS)
         gaps = np.diff(short.hashes >> np.uint64(64 - PACKED_BITS), prepend=np.uint64(0))
         return np.ascontiguousarray(np.column_stack([gaps, short.counts.astype(np.uint64)]).astype("<u8").view("u1").T)
@@ -68,7 +68,10 @@ class Lookup:
 
 @dataclass(frozen=True)
 class HashSet:
-    """For a few hashes, which most of those asked about are not. Their leading bits turn nearly all of them away."""
+    """This holds a few hashes, and most of those asked about are not among them.
+
+    Their leading bits turn nearly all away.
+    """
 
     hashes: Array  # sorted
     may_hold: Array
@@ -98,7 +101,7 @@ def _mask(bits: int) -> np.uint64:
 def _look_up(
     wanted: Array, shift: np.uint64, entries: Array, found: Array, hashes: Array, counts: Array, buckets: Array
 ) -> None:
-    """In three short loops with few branches, so that the processor can wait on memory for many keys at once."""
+    """Looks keys up in three short loops with few branches, so that the processor waits on memory for many at once."""
     u, last = np.uint64, np.uint64(len(hashes) - 1)
     for index in range(len(wanted)):
         entries[index] = min(u(buckets[wanted[index] >> shift]), last)

@@ -1,1 +1,1 @@
-"""Ways of choosing keyphrases among candidates."""
+"""This package holds the ways of choosing keyphrases. `registry.py` lists them."""

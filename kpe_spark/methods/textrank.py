@@ -1,4 +1,4 @@
-"""`textrank`: Mihalcea and Tarau's PageRank over the nouns and adjectives that stand side by side."""
+"""`textrank` is Mihalcea and Tarau's PageRank over the nouns and adjectives that stand side by side."""
 
 import math
 
@@ -27,7 +27,7 @@ class TextRank(Method):
         return grouped_by_key(batch, *runs(word_classes(batch) <= ADJECTIVE, batch.sentence_start), stop_keys)
 
     def score(self, context: Context) -> Array:
-        """The sum of the ranks of a phrase's words."""
+        """Returns the sum of the ranks of a phrase's words."""
         phrases = context.candidates
         length = phrases.length.astype(np.int64)
         rank = token_ranks(context.batch)[ranges(phrases.first, length)]
@@ -38,7 +38,7 @@ class TextRank(Method):
 
 
 def token_ranks(batch: Batch) -> Array:
-    """Zero for a token that is no noun or adjective."""
+    """Returns the rank of each token's term, or zero for a token that is no noun or adjective."""
     terms = number_terms(batch, word_classes(batch) <= ADJECTIVE)
     left, right = terms.of_token[:-1], terms.of_token[1:]
     linked = (left >= 0) & (right >= 0) & (left != right) & ~batch.sentence_start[1:]
@@ -46,7 +46,7 @@ def token_ranks(batch: Batch) -> Array:
 
 
 def pagerank(left: Array, right: Array, vertices: int) -> Array:
-    """Edges have no direction and no weight."""
+    """Ranks the vertices of a graph whose edges have no direction and no weight."""
     source, target = np.divmod(np.unique([left * vertices + right, right * vertices + left]), max(vertices, 1))
     degree = np.maximum(np.bincount(source, minlength=vertices), 1)
     rank = np.ones(vertices)

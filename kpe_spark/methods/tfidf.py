@@ -1,4 +1,4 @@
-"""`tfidf`: count in the document times inverse document frequency."""
+"""`tfidf` scores a phrase by its count in the document times its inverse document frequency."""
 
 from dataclasses import dataclass
 

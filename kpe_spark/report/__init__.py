@@ -1,1 +1,1 @@
-"""`kpe report`: one page of bounded size about a run or an index."""
+"""`kpe report` writes one page of bounded size about a run or an index."""

@@ -1,4 +1,4 @@
-"""All that a report says, from two passes over the rows and one for the sample's text."""
+"""This module gathers all that a report says, in two passes over the rows and one for the sample's text."""
 
 import warnings
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ from kpe_spark.store.index import Store
 
 @dataclass
 class Survey:
-    """What the first pass keeps."""
+    """A survey holds what the first pass keeps."""
 
     share: float  # of the documents, whose phrases name the contenders
     gold_ids: pa.Array

@@ -1,4 +1,4 @@
-"""Hits and misses against gold labels, matched just as `kpe evaluate` matches them."""
+"""This module counts hits and misses against gold labels, matched just as `kpe evaluate` matches them."""
 
 import heapq
 from collections import Counter
@@ -38,7 +38,7 @@ class Marks(NamedTuple):
 
 
 class Point(NamedTuple):
-    """In percent, averaged by document."""
+    """A point's figures are in percent, and averaged by document."""
 
     k: int
     precision: float

@@ -1,4 +1,4 @@
-"""A report's contents as one HTML file. Jinja escapes all text, and the page's policy lets only our own script run."""
+"""This module writes a report as one HTML file. Jinja escapes all text, and the page's policy runs only our script."""
 
 import base64
 import hashlib
@@ -59,7 +59,7 @@ def write_page(contents: Contents, target: Location) -> None:
 
 
 def _clipped(value: object) -> str:
-    """The middle goes, since a long path is told by its end."""
+    """Shortens text in the middle, since a long path is told by its end."""
     text, half = str(value), _LONGEST_VALUE // 2
     return text if len(text) <= _LONGEST_VALUE else f"{text[:half]}…{text[-half:]}"
 

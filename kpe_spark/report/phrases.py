@@ -1,4 +1,4 @@
-"""A collection's leading phrases, and those that occur together.
+"""This module finds a collection's leading phrases, and those that occur together.
 
 A sample names the contenders, which are then counted in every document. So memory does not grow with the collection.
 """
@@ -35,7 +35,7 @@ def flattened(keyphrases: pa.Array) -> pa.RecordBatch:
 
 
 def contenders(sample: list[pa.RecordBatch]) -> list[Phrase]:
-    """The commonest, each in its commonest spelling."""
+    """Returns the commonest phrases, each in its commonest spelling."""
     spellings = pa.Table.from_batches(sample, _SCHEMA).group_by(_SCHEMA.names).aggregate([([], "count_all")])
     totals = spellings.group_by("identity").aggregate([("count_all", "sum")])
     best = totals.sort_by([("count_all_sum", "descending"), ("identity", "ascending")])["identity"][:CONTENDERS]
@@ -47,7 +47,7 @@ def contenders(sample: list[pa.RecordBatch]) -> list[Phrase]:
 
 
 def count(phrases: list[Phrase], batches: Iterable[pa.RecordBatch]) -> tuple[list[Counted], list[Counted]]:
-    """The leading phrases, and the leading pairs."""
+    """Returns the leading phrases, and the leading pairs."""
     identities = pa.array([phrase.identity for phrase in phrases], pa.string())
     together = np.zeros((len(phrases), len(phrases)), np.int64)
     for rows in batches:
@@ -66,7 +66,7 @@ def count(phrases: list[Phrase], batches: Iterable[pa.RecordBatch]) -> tuple[lis
 
 
 def _nested(one: str, other: str) -> bool:
-    """That "neural network" goes with "network" says nothing."""
+    """Tells whether one key holds the other. That "neural network" goes with "network" says nothing."""
     return f" {one} " in f" {other} " or f" {other} " in f" {one} "
 
 

@@ -1,4 +1,4 @@
-"""Rejects and warnings, counted by reason."""
+"""This module counts rejects and warnings by reason."""
 
 import re
 from collections import Counter, defaultdict
@@ -38,7 +38,7 @@ class Problems:
         self._examples[kind] = sorted([*self._examples[kind], Example(where, reason)])[:EXAMPLES]
 
     def groups(self) -> list[Group]:
-        """The commonest first. Their counts add up to all that were added."""
+        """Returns the reasons, the commonest first. Their counts add up to all that were added."""
         kinds = sorted(self._counts.keys() - {_OTHERS}, key=lambda kind: (-self._counts[kind], kind))
         groups = [Group(kind, self._counts[kind], self._examples[kind]) for kind in kinds[:REASONS_SHOWN]]
         if others := self._counts.total() - sum(group.documents for group in groups):

@@ -1,4 +1,4 @@
-"""The documents that a report shows, each cut to a bounded size."""
+"""This module cuts each document that a report shows to a bounded size."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple

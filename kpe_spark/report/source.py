@@ -1,4 +1,4 @@
-"""The rows that a report is about: those of an output folder, or the current ones of an index."""
+"""A report is about the rows of an output folder, or the current rows of an index."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

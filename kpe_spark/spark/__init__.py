@@ -1,4 +1,4 @@
-"""The Spark jobs. `read_index` is public; all else here is internal."""
+"""This package holds the Spark jobs. `read_index` is public, and all else here is internal."""
 
 from kpe_spark.spark.index.current import read_index
 

@@ -1,4 +1,4 @@
-"""Keyphrases as a column of the caller's DataFrame. Only the title and text go to Python, so no other is touched."""
+"""This module makes keyphrases a column of the caller's DataFrame. Only the title and text go to Python."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,10 @@ _FOUND = pa.schema([RESULT_SCHEMA.field("keyphrases"), RESULT_SCHEMA.field("warn
 
 
 def keyphrase_column(spark: SparkSession, title: Column, text: Column, pipeline: Pipeline, strict: bool) -> Column:
-    """A struct of `keyphrases` and `warnings`. A document that fails has null and the cause, unless `strict`."""
+    """Returns a struct of `keyphrases` and `warnings`.
+
+    A document that fails has null and the cause, unless `strict`.
+    """
     shipped = ship(spark.sparkContext, pipeline)
 
     def extract(titles: pd.Series, texts: pd.Series) -> pd.DataFrame:

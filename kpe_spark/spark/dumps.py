@@ -1,4 +1,4 @@
-"""MediaWiki dumps as a DataFrame of documents. Spark splits a bz2 file between pages, so many tasks share one."""
+"""This module reads MediaWiki dumps into a DataFrame. Spark splits a bz2 file between pages, so tasks share one."""
 
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
@@ -22,7 +22,7 @@ from kpe_spark.text.documents import Document
 
 
 def read_dump(spark: SparkSession, file: InputFile) -> DataFrame:
-    """Rows of DOCUMENT_SCHEMA: one for each page, and one with the reason END_OF_DUMP if the dump is whole."""
+    """Returns rows of DOCUMENT_SCHEMA: one for each page, and one with the reason END_OF_DUMP if the dump is whole."""
     path = str(file.location)
 
     def to_page(xml: bytes) -> Document:
@@ -40,7 +40,7 @@ def read_dump(spark: SparkSession, file: InputFile) -> DataFrame:
 
 
 def stored_whole(rows: DataFrame, dumps: Sequence[InputFile], scratch: Location) -> DataFrame:
-    """`rows`, stored, less the marks of the dumps' ends, all of which must be there."""
+    """Stores `rows`, and returns them less the marks of the dumps' ends, all of which must be there."""
     try:
         rows = stored(rows, scratch)
     except (Py4JError, PySparkException) as error:

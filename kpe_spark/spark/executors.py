@@ -1,4 +1,4 @@
-"""A check of the executors before any work, so that what one lacks gives one clear error."""
+"""This module checks the executors before any work, so that what one lacks gives one clear error."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -39,7 +39,7 @@ def require_executors(spark: SparkSession, shared: Location | None = None, input
 
 
 def advice_on(failure: str) -> str | None:
-    """For a task's failure that shows what its executor lacks. One that joins late has not been checked."""
+    """Returns advice if a task's failure shows what its executor lacks. One that joins late has not been checked."""
     if found := re.search(r'Cannot run program "([^"]+)"', failure):
         return f"The executors have no Python at {found[1]}. Name theirs in PYSPARK_PYTHON. {_SHIP}"
     if found := re.search(

@@ -1,4 +1,4 @@
-"""The map stage: documents to keyphrases."""
+"""The map stage turns documents into keyphrases."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -26,7 +26,7 @@ _OUTCOME = (*RESULT_SCHEMA, pa.field("source", pa.string()), pa.field("reason", 
 
 
 def extract_keyphrases(documents: DataFrame, pipeline: Pipeline, carried: Sequence[pa.Field] = ()) -> DataFrame:
-    """One row for each row of `documents`: its result, or its `source` and the `reason` that it has none."""
+    """Returns one row for each row of `documents`: its result, or its `source` and the `reason` that it has none."""
     shipped = ship(documents.sparkSession.sparkContext, pipeline)
 
     def extract(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
@@ -38,7 +38,7 @@ def extract_keyphrases(documents: DataFrame, pipeline: Pipeline, carried: Sequen
 def outcomes(
     pipeline: Pipeline, documents: pa.RecordBatch, carried: Sequence[pa.Field] = ()
 ) -> Iterator[pa.RecordBatch]:
-    """The columns `carried` go from each document to its result."""
+    """Yields each document's result or reject. The columns `carried` go from a document to its row."""
     schema = pa.schema([*_OUTCOME, *carried])
     for rows, found in _by_outcome(pipeline, documents):
         columns = {name: rows[name] for name in schema.names if name not in ("keyphrases", "warnings")} | found
@@ -47,7 +47,10 @@ def outcomes(
 
 
 def _by_outcome(pipeline: Pipeline, documents: pa.RecordBatch) -> Iterator[tuple[pa.RecordBatch, dict[str, Any]]]:
-    """Runs of documents, with their new columns. A batch that fails is halved until the one to blame is alone."""
+    """Yields runs of documents, with their new columns.
+
+    A batch that fails is halved until the one to blame is alone.
+    """
     if documents["reason"].null_count < len(documents):
         yield documents.filter(documents["reason"].is_valid()), {}
         documents = documents.filter(documents["reason"].is_null())

@@ -1,4 +1,4 @@
-"""An IDF table that a `pyspark.ml` stage carries on the driver, and saves through Spark with the stage."""
+"""A fitted `pyspark.ml` stage carries its IDF table on the driver, and saves it through Spark."""
 
 import warnings
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class FittedIdf:
 
     @classmethod
     def fit(cls, documents: DataFrame, counting: Counting) -> "FittedIdf":
-        """From a frame of `title` and `text`."""
+        """Counts the table from a frame of `title` and `text`."""
         both = F.concat_ws(" ", "title", "text")
         has_text = F.col("text").isNotNull() | (both != "")
         usable = has_text & is_valid_utf8(both) & (F.length(F.concat_ws("", "title", "text")) <= MAX_DOCUMENT_LENGTH)
@@ -70,7 +70,7 @@ class FittedIdf:
 
 
 def _fetched(rows: DataFrame) -> Iterator[bytes]:
-    """A partition at a time, and with no need to switch Arrow on in the caller's session."""
+    """Fetches rows a partition at a time, with no need to switch Arrow on in the caller's session."""
 
     def pack(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch([[_pack(batch)]], schema=_PACKED)

@@ -1,4 +1,4 @@
-"""Small helpers between Arrow, Spark and paths."""
+"""These helpers go between Arrow, Spark and paths."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -27,12 +27,12 @@ def map_batches(
 
 
 def literal_uri(location: Location) -> str:
-    """Spark's readers take every path for a glob."""
+    """Escapes a path, since Spark's readers take every path for a glob."""
     return location.prefix + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", location.path)
 
 
 def read_folders(spark: SparkSession, folders: Sequence[Location], schema: pa.Schema | StructType) -> DataFrame:
-    """Parquet that we wrote. Whatever the session's settings, a damaged or lost file fails the job."""
+    """Reads Parquet folders that kpe wrote. Whatever the session's settings, a damaged or lost file fails the job."""
     fields = schema if isinstance(schema, StructType) else from_arrow_schema(schema, prefer_timestamp_ntz=True)
     if not folders:
         return spark.range(0).select(*(F.lit(None).cast(field.dataType).alias(field.name) for field in fields))
@@ -41,6 +41,6 @@ def read_folders(spark: SparkSession, folders: Sequence[Location], schema: pa.Sc
 
 
 def stored(frame: DataFrame, scratch: Location) -> DataFrame:
-    """`frame`, computed once and read back, for work that several steps need."""
+    """Computes `frame` once and reads it back, for work that several steps need."""
     frame.write.parquet(scratch.uri)
     return read_folders(frame.sparkSession, [scratch], frame.schema)

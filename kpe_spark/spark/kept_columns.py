@@ -1,4 +1,4 @@
-"""The user's own columns, on their way to the output. They travel as `kept_0`, `kept_1`, ... so no name can clash."""
+"""The user's own columns travel to the output as `kept_0`, `kept_1` and so on, so that no name can clash."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -54,7 +54,7 @@ class KeptColumns:
             yield pa.array(values, kind or pa.string())
 
     def restored(self, rows: DataFrame) -> Iterator[Column]:
-        """Under their own names, and with their types."""
+        """Yields the columns under their own names, and with their types."""
         for name, kind, field in zip(self.names, self.types, self.fields, strict=True):
             yield (F.col(field.name) if kind else _from_json(rows, F.col(field.name))).alias(name)
 
@@ -87,7 +87,7 @@ def _agreed_type(schemas: list[pa.Schema | None], name: str) -> pa.DataType | No
 
 
 def fitting_types(rows: DataFrame, text: Column) -> list[str]:
-    """The types that all of a column's JSON texts fit."""
+    """Returns the types that all of a column's JSON texts fit."""
     fits = rows.select(*(F.bool_and(text.rlike(pattern)) for pattern in _JSON_TYPES.values())).head(1)[0]
     return [kind for kind, fit in zip(_JSON_TYPES, fits, strict=True) if fit is not False]
 

@@ -1,4 +1,4 @@
-"""The files that the tasks of `extract` write for themselves, which spares the JVM the results.
+"""The tasks of `extract` write their own files, which spares the JVM the results.
 
 Each attempt of a task has files of its own, and only those that Spark reports as done are ever read.
 """
@@ -35,7 +35,7 @@ class Part(NamedTuple):
 
 
 def write_part(outcomes: Iterable[pa.RecordBatch], schema: pa.Schema, folder: Location) -> Part:
-    """`outcomes` have the columns of `schema`, a `source` and a `reason`."""
+    """Writes one task's results. `outcomes` have the columns of `schema`, a `source` and a `reason`."""
     name, read, written, warned = uuid.uuid4().hex, 0, 0, 0
     files = folder / f"{name}.parquet", folder / f"{name}-ledger.parquet"
     with _writer(files[0], schema) as results, _writer(files[1], _LEDGER) as ledger:
@@ -79,7 +79,7 @@ def read_results(spark: SparkSession, parts: Sequence[Part], schema: pa.Schema, 
 
 
 def move_results(parts: Sequence[Part], folder: Location) -> tuple[int, int]:
-    """The number of rows that the moved files hold, and of those with a warning."""
+    """Moves the tasks' files, and returns the number of their rows and of those with a warning."""
     rows = 0
     for number, part in enumerate(part for part in parts if part.written):
         part.results.move_to(moved := folder / f"part-{number:05}.parquet")

@@ -1,4 +1,4 @@
-"""`_rejects/`, and the counts that show that nothing was lost."""
+"""This module writes `_rejects/`, and the counts that show that nothing was lost."""
 
 from collections.abc import Callable
 from typing import Any
@@ -34,7 +34,7 @@ def reject_repeated_ids(rows: DataFrame) -> DataFrame:
 
 
 def write_rejects(rows: DataFrame, folder: Location, max_rate: float) -> dict[str, int]:
-    """Write the rows that have a `reason`, and count all. With too many, the job must not publish."""
+    """Writes the rows that have a `reason`, and counts all. With too many, the job must not publish."""
     seen = Observation()
     counted = rows.observe(seen, F.count("*").alias("read"), F.count("reason").alias("rejected"))
     rejects = counted.where(F.col("reason").isNotNull()).select(REJECT_SCHEMA.names)
@@ -43,7 +43,7 @@ def write_rejects(rows: DataFrame, folder: Location, max_rate: float) -> dict[st
 
 
 def write_few_rejects(rejects: pa.Table, read: int, folder: Location, max_rate: float) -> dict[str, int]:
-    """The same, for rejects that the driver holds."""
+    """Writes and counts rejects that the driver holds."""
     _write_table(rejects.select(REJECT_SCHEMA.names), folder)
     return _checked_counts(read, len(rejects), max_rate, lambda: rejects.slice(0, 1).to_pylist()[0])
 

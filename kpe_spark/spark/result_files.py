@@ -1,4 +1,4 @@
-"""Result rows written through Spark, as Parquet or JSON Lines."""
+"""This module writes result rows through Spark, as Parquet or JSON Lines."""
 
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
@@ -7,7 +7,7 @@ from kpe_spark.store.locations import Location
 
 
 def write_results(results: DataFrame, folder: Location, file_format: str) -> tuple[int, int]:
-    """The number of rows written, and of those with a warning."""
+    """Writes the rows, and returns their number and that of those with a warning."""
     seen = Observation()
     counted = results.observe(seen, F.count("*").alias("written"), F.count_if(F.size("warnings") > 0).alias("warned"))
     writer = counted.write.mode("append").option("ignoreNullFields", False)  # JSON rows have every column too

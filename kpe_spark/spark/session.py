@@ -1,4 +1,4 @@
-"""The Spark session of a command."""
+"""This module starts and stops the Spark session of a command."""
 
 import logging
 import math
@@ -80,7 +80,7 @@ def start_session(
 
 @contextmanager
 def session(name: str, master: str | None, verbose: bool, text_bytes: float) -> Iterator[SparkSession]:
-    """A session that is stopped afterwards. Spark's failures become one line, unless `verbose`."""
+    """Yields a session, and stops it afterwards. Spark's failures become one line, unless `verbose`."""
     try:
         with start_session(name, master, verbose, text_bytes) as spark:
             yield spark
@@ -97,7 +97,7 @@ def session(name: str, master: str | None, verbose: bool, text_bytes: float) -> 
 
 
 def _interrupt_behind(error: BaseException | None) -> BaseException | None:
-    """Ctrl-C reaches the JVM too, so stopping the session after it may fail."""
+    """Finds an interrupt behind an error. Ctrl-C reaches the JVM too, so stopping the session after it may fail."""
     while isinstance(error, Exception):
         error = error.__context__
     return error

@@ -1,4 +1,4 @@
-"""Getting tables and models to workers.
+"""This module gets tables and models to workers.
 
 A broadcast is copied into every Python worker. Large arrays go as files instead, which the workers of an executor
 map into memory and so share.
@@ -48,14 +48,19 @@ def ship(context: SparkContext, value: Value) -> Shipped[Value]:
 
 @cache
 def freeze_loaded() -> None:
-    """For the end of a task. Spark collects garbage after each, and would walk all of numba's objects every time."""
+    """Hides loaded objects from the collector at the end of a task.
+
+    Spark collects after each, and would walk all of numba's objects every time.
+    """
     gc.collect()
     gc.freeze()
 
 
 @cache
 def _folder() -> tempfile.TemporaryDirectory[str]:
-    """It lasts as long as the process: an executor that joins later fetches every file ever added."""
+    """Returns a folder that lasts as long as the process, since an executor that joins later fetches every file ever
+    added.
+    """
     return tempfile.TemporaryDirectory(prefix="kpe-")
 
 

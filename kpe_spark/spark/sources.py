@@ -1,4 +1,4 @@
-"""Input files as documents in Spark's tasks. A record that cannot be used is a row too, with a `reason`.
+"""This module reads input files in Spark's tasks. A record that cannot be used is a row too, with a `reason`.
 
 Spark only hands out the files, since its own readers drop records silently.
 """
@@ -42,7 +42,7 @@ def read_inputs(
     spread: bool = True,
     kept: KeptColumns = NONE_KEPT,
 ) -> DataFrame:
-    """Rows of DOCUMENT_SCHEMA in `partitions` parts or else, with `spread`, in enough to keep every core busy."""
+    """Returns rows of DOCUMENT_SCHEMA in `partitions` parts or, with `spread`, in enough to keep each core busy."""
     return _frame(spark, _plan(spark, inputs, partitions, spread), inputs.columns, kept)
 
 
@@ -53,7 +53,10 @@ def for_each_task(
     partitions: int | None,
     kept: KeptColumns,
 ) -> list[Result]:
-    """What `work` returns for each task's documents. Unless they need a shuffle, they never pass through the JVM."""
+    """Returns what `work` returns for each task's documents.
+
+    Unless they need a shuffle, they never pass through the JVM.
+    """
     plan, columns = _plan(spark, inputs, partitions, spread=True), inputs.columns
 
     def unshuffled(files: list[InputFile]) -> Result:
@@ -72,7 +75,7 @@ def for_each_task(
 
 
 def task_count(spark: SparkSession, text_bytes: int) -> int:
-    """Enough to keep every core busy, with none too large or too small."""
+    """Returns enough tasks to keep every core busy, with none too large or too small."""
     busy = min(4 * spark.sparkContext.defaultParallelism, math.ceil(text_bytes / _SMALLEST_TASK))
     return max(busy, math.ceil(text_bytes / SPLIT_BYTES), 1)
 

@@ -1,4 +1,4 @@
-"""`build-idf` and `build-titles`: n-gram counts of a collection."""
+"""`build-idf` and `build-titles` count the n-grams of a collection."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ from kpe_spark.text.language import Language
 
 
 def ngram_counts(documents: DataFrame, language: Language, max_words: int) -> DataFrame:
-    """`ngram`, `n`, `df` and `tf`, unpruned.
+    """Returns `ngram`, `n`, `df` and `tf`, unpruned.
 
     Each batch is counted in Python, and Spark's partial aggregation sums a partition's batches before the shuffle.
     """
@@ -39,7 +39,7 @@ def batch_counts(documents: DataFrame, language: Language, max_words: int) -> Da
 
 
 def listed_counts(lines: DataFrame, language: Language, max_words: int) -> DataFrame:
-    """The same columns from the lines of count files, summed over years, letter cases and inflections."""
+    """Returns those columns from the lines of count files, summed over years, letter cases and inflections."""
 
     def key(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         yield key_listed_ngrams(summed_counts(batch["title"].to_pylist(), language), language, max_words)

@@ -1,4 +1,4 @@
-"""The name of what a job is doing, for Spark's UI and for the progress display."""
+"""This module names what a job is doing, for Spark's UI and for the progress display."""
 
 from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
@@ -12,7 +12,7 @@ def begin_step(spark: SparkSession, description: str) -> None:
 
 
 def running_tasks(spark: SparkSession) -> tuple[int, int]:
-    """Of the running stages' tasks, how many are done and how many there are."""
+    """Returns how many of the running stages' tasks are done, and how many there are."""
     try:
         tracker = spark.sparkContext.statusTracker()
         stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]

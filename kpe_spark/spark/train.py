@@ -1,4 +1,4 @@
-"""`train`: Spark reads the documents, and the driver fits a bounded sample: of them, or of their candidates."""
+"""In `train`, Spark reads the documents, and the driver fits a bounded sample of them or of their candidates."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -120,7 +120,7 @@ def run_train(
 
 
 def sample_documents(documents: DataFrame) -> list[Document]:
-    """In a random order that depends on the documents alone."""
+    """Returns a bounded sample, in a random order that depends on the documents alone."""
     documents = documents.select(F.xxhash64("id", *_LABELLED).cast("string").alias("id"), *_LABELLED)  # ids may repeat
     length = F.length(F.concat_ws("", "title", "text"))
     sizes = documents.select(F.xxhash64("title", "text").alias("draw"), "id", length.alias("length"))
@@ -151,7 +151,7 @@ def _fit_candidates(
 
 
 def _read_sample(folder: Location, share: float) -> tuple[Array, Array]:
-    """Features and labels, chosen and ordered by their draws, so that partitioning cannot change the model."""
+    """Returns features and labels, chosen and ordered by their draws, so that partitioning cannot change the model."""
     dataset = ds.dataset(folder.path, _EXAMPLE_SCHEMA, "parquet", folder.filesystem)
     table = dataset.to_table(filter=ds.field("draw") <= min(int(share * 2**64), 2**64 - 1) - 2**63)
     table = table.sort_by([("draw", "ascending"), ("label", "ascending")])

@@ -1,4 +1,4 @@
-"""What differs between the releases of Spark that are supported: 3.5 and 4."""
+"""This module holds what differs between the supported releases of Spark, which are 3.5 and 4."""
 
 import inspect
 

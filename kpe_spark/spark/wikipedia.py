@@ -1,4 +1,4 @@
-"""`build-wikipedia`: concept vectors, counts of terms and pairs, and the frequent words.
+"""`build-wikipedia` writes concept vectors, counts of terms and pairs, and the frequent words.
 
 Pairs that share a page are never listed, as they grow with the square of its length. Posting lists answer for them.
 """
@@ -53,7 +53,7 @@ _PAIR_SCHEMA = pa.schema(
 
 
 def numbered_pages(articles: DataFrame, total: int, partitions: int | None) -> DataFrame:
-    """With `page`, from 0 in the order of a hash. Buckets of hashes are numbered apart, so no task sorts them all."""
+    """Adds `page`, from 0 in the order of a hash. Buckets of hashes are numbered apart, so no task sorts them all."""
     buckets = max(math.ceil(total / _PAGES_IN_BUCKET), 4 * articles.sparkSession.sparkContext.defaultParallelism)
     draw = F.shiftrightunsigned(F.xxhash64("id", "title"), 32)
     drawn = articles.withColumns({"draw": draw, "bucket": F.shiftright(draw * buckets, 32).cast("int")})
@@ -77,7 +77,7 @@ def partial_counts(pages: DataFrame, language: Language) -> DataFrame:
 
 
 def term_table(partial: DataFrame, total_pages: int, max_concepts: int) -> DataFrame:
-    """A row for each term, with its concept vector."""
+    """Returns a row for each term, with its concept vector."""
     sums = (F.sum(name).alias(name) for name in ("pages", "count", "squares"))
     postings = F.slice(F.sort_array(F.flatten(F.collect_list("postings"))), 1, max_concepts or total_pages)
     totals = partial.where(F.col("other").isNull()).groupBy("term").agg(*sums, postings.alias("postings"))
@@ -93,7 +93,7 @@ def term_table(partial: DataFrame, total_pages: int, max_concepts: int) -> DataF
 
 
 def pair_table(partial: DataFrame, wikipedia: Wikipedia, min_count: int) -> DataFrame:
-    """A row for each two terms that stand side by side, with all their counts and values."""
+    """Returns a row for each two terms that stand side by side, with all their counts and values."""
     shipped = ship(partial.sparkSession.sparkContext, wikipedia)
 
     def measure(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
@@ -161,7 +161,10 @@ def run_build_wikipedia(
 def _read_articles(
     spark: SparkSession, inputs: Inputs, folder: Location, scratch: Location
 ) -> tuple[DataFrame, dict[str, Any]]:
-    """Stored, as stripping the markup is the slowest step. Redirects and pages that are no articles have no text."""
+    """Reads and stores the articles, as stripping markup is the slowest step.
+
+    Redirects and other pages have no text.
+    """
     dumps = [file for file in inputs.files if file.format == DUMP]
     others = replace(inputs, files=tuple(file for file in inputs.files if file.format != DUMP))
     frames = [read_dump(spark, file) for file in dumps]
@@ -181,7 +184,7 @@ def _read_articles(
 
 
 def _write(table: DataFrame, folder: Location, row_hash: Column | None = None) -> tuple[int, int | None]:
-    """The number of rows, and a checksum that their order does not change."""
+    """Writes a table, and returns its number of rows and a checksum that their order does not change."""
     seen = Observation()
     checksum = F.bit_xor(F.lit(0) if row_hash is None else row_hash)
     table.observe(seen, F.count("*").alias("rows"), checksum.alias("checksum")).write.parquet(folder.uri)

@@ -1,4 +1,4 @@
-"""The folders of an index: immutable runs, each published by one manifest.
+"""An index is a set of immutable runs, each published by one manifest.
 
 There is no lock. Each run writes a folder of its own, and of the runs that began from one manifest, only the first to
 finish is published. That takes a listing and the rename of one file, which object stores have too.
@@ -32,7 +32,10 @@ class Overtaken(OutputError):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The index as one run left it: layers, oldest first, each of which retires rows of those before it."""
+    """A snapshot is the index as one run left it.
+
+    Its layers stand oldest first, and each retires rows of those before.
+    """
 
     root: Location
     manifest: Manifest
@@ -54,7 +57,7 @@ class Snapshot:
         return self.root / RUNS / self.layers[-1] / TABLE
 
     def folders(self, part: str) -> list[Location]:
-        """One for each layer. A lost file is an error here, since Parquet readers would not notice it."""
+        """Returns a folder for each layer. A lost file is an error here, since Parquet readers would not notice it."""
         folders = [self.root / RUNS / name / part for name in self.layers]
         for folder, layer in zip(folders, self.manifest["layers"], strict=True):
             if (found := folder.parquet_bytes()) != (written := layer["bytes"][part]):
@@ -73,11 +76,13 @@ class Run:
         return self.store.root / RUNS / self.name
 
     def history(self, base: Snapshot | None) -> list[str]:
-        """For its manifest: the names of the latest runs that led to it. A number alone recurs after a restore."""
+        """Returns the names of the latest runs that led to this one. A number alone would recur after a restore."""
         return [*(base.manifest["history"] if base else []), self.name][-_LONGEST_HISTORY:]
 
     def publish(self, manifest: Manifest) -> None:
-        """Of two runs here at once, the later finds the other's pending manifest and removes it, or finds it done."""
+        """Publishes the run. Of two runs here at once, the later finds the other's pending manifest and removes it, or
+        finds it done.
+        """
         manifests = self.store.root / MANIFESTS
         pending = manifests / (self.name + _PENDING)
         pending.write_bytes(as_json(manifest))
@@ -96,7 +101,10 @@ class Run:
         return self.name not in rivals and (bool(rivals) or not (self.folder / _STARTED).exists())
 
     def discard(self) -> None:
-        """Unless it is published, or a later run may be built on it. The first two steps stop it being published."""
+        """Deletes the run, unless it is published or a later run may be built on it.
+
+        The first two steps stop it being published.
+        """
         (self.folder / _STARTED).remove()
         (self.store.root / MANIFESTS / (self.name + _PENDING)).remove()
         if self.name not in self.store.named(_PUBLISHED) and self.name not in self.store.layers_in_use():
@@ -111,7 +119,7 @@ class Store:
         return self.root.is_folder() and (self.root / MANIFESTS).is_folder()
 
     def create(self) -> None:
-        """Unless it exists. A folder of anything else is left alone."""
+        """Makes the index's folder, unless it exists. A folder of anything else is left alone."""
         if self.root.exists() and not self.root.is_folder():
             raise OutputError(f"{self.root} is a file. Choose a folder for the index.")
         found = {name for name in self.root.names() if not name.startswith((".", SUMMARY))} - {"lost+found"}
@@ -120,7 +128,7 @@ class Store:
         (self.root / MANIFESTS).make_folder()
 
     def named(self, suffix: str) -> list[str]:
-        """The runs with such a manifest, oldest first."""
+        """Returns the runs whose manifest has this suffix, oldest first."""
         names = (name.removesuffix(suffix) for name in (self.root / MANIFESTS).names() if name.endswith(suffix))
         return list(filter(_RUN_NAME.fullmatch, names))
 
@@ -149,7 +157,7 @@ class Store:
 
     @contextmanager
     def new_run(self, base: Snapshot | None) -> Iterator[Run]:
-        """A run to follow `base`. Its folder is removed unless it gets published."""
+        """Yields a run to follow `base`. Its folder is removed unless it gets published."""
         number = base.number + 1 if base else 1
         run = Run(self, number, f"{number:08}-{uuid.uuid4().hex[:8]}")
         try:
@@ -165,12 +173,12 @@ class Store:
                 run.discard()
 
     def discard_unfinished(self) -> None:
-        """Those that are still running will fail."""
+        """Deletes the runs that are not published. Those that are still running will fail."""
         for name in filter(_RUN_NAME.fullmatch, (self.root / RUNS).names()):
             Run(self, run_number(name), name).discard()
 
     def remove_old(self, keep: int) -> None:
-        """All but the newest `keep` runs and the layers under them, and what unfinished runs have left."""
+        """Deletes all but the newest `keep` runs and the layers under them, and what unfinished runs have left."""
         published = self.named(_PUBLISHED)
         for name in published[:-keep]:
             (self.root / MANIFESTS / (name + _PUBLISHED)).remove()

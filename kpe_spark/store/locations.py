@@ -1,4 +1,4 @@
-"""Paths and URIs, through Arrow's file systems."""
+"""This module reaches paths and URIs through Arrow's file systems."""
 
 import os
 import posixpath
@@ -21,7 +21,10 @@ STAGING_MARK = ".kpe-incomplete-"  # in the name of a folder that a job is still
 
 @dataclass(frozen=True)
 class Location:
-    """A file or folder. A path with no scheme is on the local file system, whatever Hadoop's default is."""
+    """A location is a file or folder.
+
+    A path with no scheme is on the local file system, whatever Hadoop's default is.
+    """
 
     path: str
     prefix: str  # what Hadoop wants before the path: "file://", "hdfs://host:8020", "s3a://"
@@ -69,7 +72,7 @@ class Location:
         return self.at(os.path.realpath(self.path)) if self.is_local else self
 
     def holds(self, other: "Location") -> bool:
-        """Whether `other` is this, or lies below it."""
+        """Tells whether `other` is this, or lies below it."""
         return self.prefix == other.prefix and (other.path + "/").startswith(self.path.rstrip("/") + "/")
 
     def info(self) -> fs.FileInfo:
@@ -86,7 +89,7 @@ class Location:
         return sorted(found, key=lambda info: info.path)
 
     def names(self) -> list[str]:
-        """Of what the folder holds, if it exists."""
+        """Returns the names of what the folder holds, or none if it does not exist."""
         found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
         return sorted(info.base_name for info in found)
 
@@ -98,7 +101,7 @@ class Location:
         return sum(info.size for info in self.parquet_files())
 
     def parquet_batches(self, columns: Sequence[str], size: int = 65_536) -> Iterator[pa.RecordBatch]:
-        """Of a folder that we wrote."""
+        """Yields the rows of a Parquet folder that kpe wrote."""
         for file in (self.at(entry.path) for entry in self.parquet_files()):
             try:
                 with file.open() as stream:
@@ -111,7 +114,7 @@ class Location:
         self.filesystem.create_dir(self.path)
 
     def remove(self) -> None:
-        """With all that it holds. Another process may be removing it too."""
+        """Deletes the file or folder. It is no error if it has already gone."""
         with suppress(FileNotFoundError):
             (self.filesystem.delete_dir if self.is_folder() else self.filesystem.delete_file)(self.path)
 
@@ -119,7 +122,7 @@ class Location:
         self.filesystem.move(self.path, target.path)
 
     def open(self) -> pa.NativeFile:
-        """The file as stored, with random access."""
+        """Opens the file as it is stored, with random access."""
         return self.filesystem.open_input_file(self.path)
 
     def read_bytes(self) -> bytes:
@@ -131,7 +134,7 @@ class Location:
             file.write(content)
 
     def replace_bytes(self, content: bytes) -> None:
-        """So that a reader never sees half of it."""
+        """Replaces the file's content, so that a reader never sees half of it."""
         draft = self.parent / f".{self.name}.{uuid.uuid4().hex[:8]}"
         try:
             if not self.parent.exists():

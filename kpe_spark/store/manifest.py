@@ -1,4 +1,4 @@
-"""`_manifest.json`: what a stored folder is, in which version of its format, and how it was made."""
+"""`_manifest.json` says what a stored folder is, in which version of its format, and how it was made."""
 
 import hashlib
 import json
@@ -44,7 +44,7 @@ def write_manifest(folder: Location, manifest: Manifest) -> None:
 
 
 def read_manifest(folder: Location, kinds: tuple[str, ...]) -> Manifest:
-    """The manifest of a folder that must be of one of `kinds`, in a version that this release reads."""
+    """Returns the manifest of a folder that must be of one of `kinds`, in a version that this release reads."""
     if not folder.exists():
         raise InputError(f"{folder} does not exist.")
     if not folder.is_folder() or not (folder / MANIFEST).exists():
@@ -73,7 +73,7 @@ def warn_of_older_tokeniser(manifest: Manifest, tokeniser: str, stored_in: objec
 
 
 def fingerprint(*contents: Any) -> str:
-    """A short digest of bytes and contiguous arrays."""
+    """Returns a short digest of bytes and contiguous arrays."""
     digest = hashlib.sha256()
     for content in contents:
         digest.update(content)

@@ -1,4 +1,4 @@
-"""Output folders. A job writes beside its output and renames when all is written, so nothing is ever half replaced."""
+"""A job writes beside its output folder and renames when all is written, so that nothing is ever half replaced."""
 
 import uuid
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ class Output:
 
     @classmethod
     def checked(cls, path: PathLike, overwrite: bool, inputs: Sequence[PathLike]) -> "Output":
-        """`inputs` is all that the job reads: documents, tables and model."""
+        """Returns an output that may be written. `inputs` is all that the job reads: documents, tables and model."""
         output = cls(Location.of(path).resolved(), overwrite)
         for given in inputs:
             if output.target.holds(Location.of(given).resolved()):
@@ -65,7 +65,7 @@ class Staging:
 
     @property
     def folder(self) -> Location:
-        """What will become the output."""
+        """This folder will become the output."""
         return self.root / "output"
 
     @property

@@ -1,1 +1,1 @@
-"""Corpus statistics as flat arrays."""
+"""This package holds corpus statistics in flat arrays."""

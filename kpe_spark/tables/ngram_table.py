@@ -1,4 +1,4 @@
-"""Tables from `build-idf` and `build-titles`, loaded for look-up."""
+"""This module loads the tables of `build-idf` and `build-titles` for look-up."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

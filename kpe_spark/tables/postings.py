@@ -1,4 +1,4 @@
-"""Posting lists: for each term the pages that hold it, with its count in each. They answer for any pair of terms."""
+"""A posting list has the pages that hold a term, with its count in each. The lists answer for any pair of terms."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Postings:
     total_pages: int
 
     def overlaps(self, i: Array, j: Array) -> tuple[Array, Array]:
-        """For each pair of terms, the pages that hold both, and the sum there of the product of their counts.
+        """Returns, for each pair of terms, the pages that hold both, and the sum there of the product of their counts.
 
         Pages are numbered in a random order, so those below a horizon are a fair sample, and are scaled up to all.
         """

@@ -1,4 +1,4 @@
-"""Liu et al.'s formulas 1 to 6, in their symbols, over arrays of pairs.
+"""These are Liu et al.'s formulas 1 to 6, in their symbols, over arrays of pairs.
 
 N is the number of articles and T of terms in them; p counts articles and t occurrences. A count of zero gives a PMI of
 minus infinity and an infinite NGD.

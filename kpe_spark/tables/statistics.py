@@ -1,4 +1,4 @@
-"""The tables that serve one run: the user's own, backed by the bundled ones."""
+"""A run is served by the user's own tables, and by the language's for the kinds that are not given."""
 
 import warnings
 from collections.abc import Collection, Iterable
@@ -47,7 +47,7 @@ class Statistics:
         return cls(tuple(own.values()))
 
     def read_by(self, method: str, kinds: Collection[str]) -> "Statistics":
-        """The tables that a method reads, with a warning for each that it would leave unread or miss."""
+        """Returns the tables that a method reads, with a warning for each that it would leave unread or miss."""
         for table in self.own:
             if table.kind not in kinds:
                 wanted = " and ".join(f"'{kind}'" for kind in kinds) or "none"
@@ -66,7 +66,7 @@ class Statistics:
         return next((table for table in self.own if isinstance(table, WikipediaFolder)), None)
 
     def table(self, kind: str, language: Language) -> NgramTable:
-        """The user's table of this kind, or else the bundled one."""
+        """Returns the user's table of this kind, or else the bundled one."""
         return self.given(kind) or background_table(kind, language)
 
     def fingerprints(self, kinds: Collection[str], language: Language) -> dict[str, str]:
@@ -76,7 +76,7 @@ class Statistics:
         return found
 
     def scaled_df(self, kind: str, language: Language, key_hash: Array, words: Array | int = 1) -> Array:
-        """Document frequencies on the scale of the bundled table, whatever the size of the user's corpus.
+        """Returns document frequencies on the scale of the bundled table, whatever the size of the user's corpus.
 
         Each bundled count moves by how much more, or less, often the user's corpus has the key than its size predicts.
         """

@@ -1,4 +1,4 @@
-"""The tables of `build-wikipedia` as flat arrays, and the relatedness of terms by them."""
+"""This module holds the tables of `build-wikipedia` as flat arrays, and the relatedness of terms by them."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ _LISTS_IN_BATCH = 1024
 
 @dataclass(frozen=True)
 class Pruning:
-    """The settings of `build-wikipedia`."""
+    """These are the settings of `build-wikipedia`."""
 
     min_count: int = 2  # pages that must hold a term, or a pair side by side
     max_concepts: int = 25_000  # kept of a term's vector; 0 keeps all
@@ -47,7 +47,7 @@ class FrequentWords:
         return cls(counts, manifest["counts"]["occurrences"], manifest["settings"]["frequent_rate"])
 
     def rate(self, key_hash: Array) -> Array:
-        """In a million terms. One that is not frequent has the threshold."""
+        """Returns each term's count in a million terms. A term that is not frequent has the threshold."""
         return np.maximum(1e6 * self.counts[key_hash].astype(np.float64) / max(self.total_count, 1), self.threshold)
 
 
@@ -58,7 +58,7 @@ def bundled_frequent_words(asset: Asset) -> FrequentWords:
 
 @dataclass(frozen=True)
 class Terms:
-    """Arrays by term number. The last item of each is for any term that is not listed, and is zero."""
+    """These arrays go by term number. The last item of each is for any term that is not listed, and is zero."""
 
     sorted_hashes: Array
     number: Array  # for each sorted hash
@@ -74,7 +74,7 @@ class Terms:
 
 @dataclass(frozen=True)
 class Wikipedia:
-    """Holds the posting lists or the counts of pairs, as one measure needs."""
+    """This holds the posting lists or the counts of pairs, as one measure needs."""
 
     total_pages: int
     total_count: int
@@ -82,7 +82,7 @@ class Wikipedia:
     evidence: Postings | Lookup
 
     def measure(self, name: str, key_hash: Array, first: Array, second: Array) -> Array:
-        """The value for each pair of terms, which `first` and `second` pick from `key_hash`."""
+        """Returns the value for each pair of terms, which `first` and `second` pick from `key_hash`."""
         terms, N = self.terms, self.total_pages
         number = terms.find(key_hash)
         i, j = number[first], number[second]
@@ -97,7 +97,7 @@ class Wikipedia:
         return (relatedness.ngd if name == "ngd" else relatedness.pmi_p)(N, shared, terms.pages[i], terms.pages[j])
 
     def overlaps(self, i: Array, j: Array) -> tuple[Array, Array]:
-        """p(i, j), and the dot product of the concept vectors."""
+        """Returns p(i, j), and the dot product of the concept vectors."""
         assert isinstance(self.evidence, Postings)
         shared, products = self.evidence.overlaps(i, j)
         terms = self.terms
@@ -105,14 +105,14 @@ class Wikipedia:
 
 
 def pair_hashes(a: Array, b: Array) -> Array:
-    """The same in either order."""
+    """Returns a hash for each pair of terms, which is the same in either order."""
     low, high = np.minimum(a, b), np.maximum(a, b)
     return (low ^ (low >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9) + high
 
 
 @dataclass(frozen=True)
 class WikipediaFolder:
-    """Its tables may take gigabytes, so each is read only when a method asks for it."""
+    """A folder's tables may take gigabytes, so each is read only when a method asks for it."""
 
     location: Location
     manifest: Manifest
@@ -161,7 +161,7 @@ class WikipediaFolder:
         return Postings(offsets, page, count, horizon, total_pages)
 
     def _columns(self, table: str, names: Sequence[str]) -> list[Array]:
-        """Terms come as their hashes."""
+        """Reads whole columns of a table. Terms come as their hashes."""
         is_term = [name in ("term", "other") for name in names]
         parts = [[np.empty(0, np.uint64 if term else np.float64)] for term in is_term]
         for rows in (self.location / table).parquet_batches(names):
@@ -181,6 +181,6 @@ class WikipediaFolder:
 
 
 def _on_disk(size: int) -> Array:
-    """Mapped from a nameless file, so that it need not fit in memory."""
+    """Returns an array that is mapped from a nameless file, so that it need not fit in memory."""
     with tempfile.TemporaryFile() as file:
         return np.asarray(np.memmap(file, np.int32, "w+", shape=int(size) + 1))

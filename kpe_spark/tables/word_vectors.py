@@ -1,4 +1,4 @@
-"""A short vector for each word's key, such that words of like meaning point the same way."""
+"""Each word's key has a short vector, and words of like meaning point the same way."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -29,7 +29,7 @@ class WordVectors:
         return cls(Lookup.of(key_hash[order], np.arange(1, len(stored)), PACKED_BITS), stored)
 
     def of_words(self, key_hash: Array) -> tuple[Array, Array]:
-        """A row of int8 for each key, and a last one of zeros; and whether each key has a vector."""
+        """Returns a row of int8 for each key, and a last one of zeros; and whether each key has a vector."""
         rows = np.append(self.rows[key_hash].astype(np.intp), 0)
         return self.vectors.take(rows, axis=0), rows[:-1] > 0
 

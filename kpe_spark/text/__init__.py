@@ -1,1 +1,1 @@
-"""Raw text to tokens, sentences, sections, stems and tags, a batch at a time."""
+"""This package turns raw text into tokens, sentences, sections, stems and tags, given a `Language`."""

@@ -1,4 +1,4 @@
-"""Acronyms that a document defines: "inverse document frequency (IDF)", or "IDF (inverse document frequency)"."""
+"""This module finds the acronyms that a document defines, as in "gross domestic product (GDP)" or the reverse."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ class _Spellings(NamedTuple):
 
 
 def defined_acronyms(batch: Batch) -> tuple[Array, Array]:
-    """The first token and the length of each acronym where it is defined, and of its long form."""
+    """Returns the first token and the length of each acronym where it is defined, and of its long form."""
     words, tokens, folded = batch.words, batch.tokens, batch.words.folded
     short = (words.traits & INNER_CAPITAL > 0) & (folded.end - folded.start <= _LONGEST_ACRONYM)
     opening, starts = np.append(batch.opening, np.zeros(2, np.uint32)), np.append(batch.sentence_start, [True] * 2)
@@ -54,7 +54,9 @@ def defined_acronyms(batch: Batch) -> tuple[Array, Array]:
 def _find_long_forms(
     acronyms: Array, plural: Array, tokens: _Tokens, spellings: _Spellings, ends: Array, lengths: Array
 ) -> None:
-    """The fewest last words of the window that begin with the acronym's first letter and hold its others in order."""
+    """Finds the fewest last words of the window that begin with the acronym's first letter and hold its others in
+    order.
+    """
     opening, starts, is_word, word = tokens
     chars, is_letter, word_start, word_end = spellings
     for index in range(len(acronyms)):
@@ -84,7 +86,7 @@ def _find_long_forms(
 
 @helper
 def _window(at: int, opening: Array, starts: Array, is_word: Array) -> tuple[int, int]:
-    """The words before an acronym in brackets, or those in brackets after one."""
+    """Returns the words before an acronym in brackets, or those in brackets after one."""
     start = end = at - 1
     if opening[at - 1] == _OPEN and opening[at + 1] == _CLOSE and not starts[at - 1]:
         while end - start < _LONGEST_WINDOW and is_word[start - 1] and not starts[start]:

@@ -23,7 +23,7 @@ from kpe_spark.text.words import CAPITALISED, CONTENT, HAS_LOWER, HAS_UPPER, NOT
 def analyse(
     titles: Sequence[str], texts: Sequence[str], language: Language, stop_words: frozenset[str] = frozenset()
 ) -> Batch:
-    """`stop_words` are folded words that no phrase may hold, beyond the language's own."""
+    """Analyses documents. `stop_words` are folded words that no phrase may hold, beyond the language's own."""
     lengths = [len(title) + len(text) for title, text in zip(titles, texts, strict=True)]
     if (longest := max(lengths, default=0)) > MAX_DOCUMENT_LENGTH:
         raise InputError(f"A document has {longest:,} characters; the limit is {MAX_DOCUMENT_LENGTH:,}.")
@@ -61,13 +61,13 @@ def analyse(
 
 
 def phrase_keys(phrases: Sequence[str], language: Language, stemmed: bool = False) -> list[str]:
-    """The key that each phrase would have in a document."""
+    """Returns the key that each phrase would have in a document."""
     word, words, offsets = phrase_words(phrases, language, stemmed)
     return join_keys(words.key.take(word), offsets)
 
 
 def phrase_words(phrases: Sequence[str], language: Language, stemmed: bool = False) -> tuple[Array, Words, Array]:
-    """For each token the number of its word, the words, and for each phrase its tokens."""
+    """Returns the number of each token's word, the words, and the offsets of each phrase's tokens."""
     strings = Strings.of(phrases)
     classes = classify(strings.chars)
     tokens = tokenise(strings.chars, classes, language.tokens)
@@ -78,7 +78,7 @@ def phrase_words(phrases: Sequence[str], language: Language, stemmed: bool = Fal
 def _sections(
     titles: Sequence[str], texts: Sequence[str], fields: Strings, tokens: Strings, language: Language
 ) -> tuple[Array, Array]:
-    """The section of each token, and the tokens that begin one."""
+    """Returns the section of each token, and the tokens that begin one."""
     with_lines = [document for document, text in enumerate(texts) if "\n" in text]
     inner = [
         (2 * document + 1, start, int(section))
@@ -96,7 +96,7 @@ def _sections(
 
 
 def _wrapped_in_heading(section: Array, sentence_start: Array, tokens: Strings, classes: Array) -> Array:
-    """Tokens of titles and headings that follow a word: a short line there is wrapped, not ended."""
+    """Returns the tokens of titles and headings that follow a word, since a short line there is only wrapped."""
     inside = np.flatnonzero(((section == Section.TITLE) | (section == Section.HEADING)) & sentence_start)
     gap_start, breaks = tokens.end[inside - 1], np.flatnonzero(classes == BREAK).astype(np.int32)
     unbroken = breaks.searchsorted(gap_start) == breaks.searchsorted(tokens.start[inside])
@@ -104,7 +104,11 @@ def _wrapped_in_heading(section: Array, sentence_start: Array, tokens: Strings, 
 
 
 def _names_spelled_as_stop_words(batch: Batch) -> Array:
-    """IT is one wherever its capitals stand out; the A of "vitamin A" and the May of "Theresa May" follow a word."""
+    """Finds stop words that are names.
+
+    IT is one wherever its capitals stand out, while the A of "vitamin A" and the May of "Theresa May" must follow a
+    word.
+    """
     word, words, case, lexicon = batch.word, batch.words, batch.case, batch.language.lexicon
     acronym = words.among(lexicon.also_acronyms) & (words.traits & (HAS_UPPER | HAS_LOWER) == HAS_UPPER)
     name = words.among(lexicon.also_names) & (words.traits & (CAPITALISED | HAS_LOWER) == CAPITALISED | HAS_LOWER)

@@ -1,4 +1,4 @@
-"""What stands in a text but is not about its subject: formulas, citations, markup, notices and labels."""
+"""The apparatus stands in a text but is not about its subject: formulas, citations, markup, notices and labels."""
 
 import re
 from collections.abc import Iterator
@@ -87,7 +87,7 @@ def _stretches(text: str, word_starts: list[int], patterns: _Patterns) -> Iterat
 
 
 def _marked(text: str, patterns: _Patterns) -> Iterator[re.Match[str]]:
-    """As `finditer`, but `find` passes over text many times as fast."""
+    """Yields what `finditer` would, but `find` passes over text many times as fast."""
     for opening, pattern in patterns.by_opening.items():
         at = text.find(opening)
         while at >= 0:
@@ -97,7 +97,7 @@ def _marked(text: str, patterns: _Patterns) -> Iterator[re.Match[str]]:
 
 
 class _Neighbours:
-    """Rules on a token and those beside it. Each array has blanks at its end, which index -1 also finds."""
+    """These rules read a token and those beside it. Each array has blanks at its end, which index -1 also finds."""
 
     def __init__(self, batch: Batch) -> None:
         self.word, self.words, tokens = batch.word, batch.words, batch.tokens
@@ -110,7 +110,7 @@ class _Neighbours:
         return np.flatnonzero((self.words.among(listed) & (self.words.traits & CAPITALISED > 0)).take(self.word))
 
     def variables(self, markup: Array) -> Array:
-        """Short words beside an operator, as in "xi > 0", and the f and x of f(x)."""
+        """Finds short words beside an operator, as in "xi > 0", and the f and x of f(x)."""
         length = self.words.folded.end - self.words.folded.start
         short = (self.words.role == CONTENT) & (length + (self.words.traits & HAS_UPPER > 0) <= 3)
         at = np.flatnonzero(short.take(self.word))
@@ -122,13 +122,13 @@ class _Neighbours:
         return at[before | after | applied | (argument & (length[self.word[at]] == 1))]
 
     def note_numbers(self) -> Array:
-        """Numbers set close after a word or its full stop, as raised citation marks come out of a PDF."""
+        """Finds numbers set close after a word or its full stop, as raised citation marks come out of a PDF."""
         at = np.flatnonzero(self.role == NUMBER)
         before = self.opening[at - 1]
         return at[self.joined[at - 1] & ((before == _DOT) | (before == _COMMA) | (self.role[at - 1] == CONTENT))]
 
     def numbered_labels(self, labels: WordSet) -> Array:
-        """Table 2, Fig. 3a, Eq. (4)."""
+        """Finds labels such as Table 2, Fig. 3a and Eq. (4)."""
         at = self._listed(labels)
         number = at + 1 + (self.opening[at + 1] == _DOT) * self.joined[at]
         number += self.opening[number] == _OPEN
@@ -138,7 +138,7 @@ class _Neighbours:
         return np.concatenate([at[is_number], number[is_number]])
 
     def section_names(self, section: Array, section_words: WordSet) -> Array:
-        """Headings such as "Related Work" and "METHODS:", but not "Methods of drainage"."""
+        """Finds headings such as "Related Work" and "METHODS:", but not "Methods of drainage"."""
         named = self._listed(section_words)
         run_in = named[self.sentence_start[named] & (self.opening[named + 1] == _COLON) & self.joined[named]]
         at = np.flatnonzero((section == Section.HEADING) & (self.role[: len(section)] == CONTENT))

@@ -1,4 +1,4 @@
-"""Documents in Arrow, as batches of Python strings for analysis."""
+"""This module cuts documents in Arrow into batches of Python strings for analysis."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ def string_column(table: pa.Table | pa.RecordBatch, name: str, numbers: bool = F
 
 
 def text_batches(documents: pa.Table | pa.RecordBatch) -> Iterator[tuple[slice, list[str], list[str]]]:
-    """Runs of rows that suit one analysis, with their titles and texts. A null is an empty string."""
+    """Yields runs of rows that suit one analysis, with their titles and texts. A null is an empty string."""
     texts = string_column(documents, "text").fill_null("")
     has_titles = "title" in documents.schema.names
     titles = (string_column(documents, "title") if has_titles else pa.nulls(len(texts), texts.type)).fill_null("")

@@ -1,4 +1,4 @@
-"""A batch of documents, analysed into flat arrays with one item for each token."""
+"""A batch holds analysed documents in flat arrays, with one item for each token."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -44,7 +44,7 @@ class Batch:
 
     @cached_property
     def terms(self) -> Distinct:
-        """The tokens of each document, numbered by stem."""
+        """Numbers the tokens of each document by stem."""
         return number_distinct(self.words.key_hash.take(self.word), self.token_offsets)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The class of each character, as the tokeniser sees it."""
+"""This module gives the class of each character, as the tokeniser sees it."""
 
 import sys
 import unicodedata

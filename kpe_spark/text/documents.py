@@ -1,4 +1,4 @@
-"""A document as it was read, or a reject in its place."""
+"""A document is what a reader gives for one record, or a reject in its place."""
 
 from typing import Any, NamedTuple
 

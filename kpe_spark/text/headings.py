@@ -77,7 +77,7 @@ class HeadingFinder:
             yield Heading(start, end, opens)
 
     def _unnumbered(self, name: str, current: Section | None) -> tuple[Section, int] | None:
-        """The section that a line with no number opens, and the length of its heading."""
+        """Returns the section that a line with no number opens, and the length of its heading."""
         opens = self._opened_by(name, current)
         if self._is_only_a_name(name) and (not name.endswith(".") or opens in _RUNS_IN or name.isupper()):
             return opens, len(name)
@@ -105,7 +105,7 @@ class HeadingFinder:
         return Section.INTRODUCTION if not past_the_front and self._early_introduction.fullmatch(name) else opens
 
     def _reads_as_heading(self, name: str) -> bool:
-        """As opposed to the first line of a numbered item, or a row of a table."""
+        """Tells a heading from the first line of a numbered item, or from a row of a table."""
         words = name.split()
         if len(name) > 80 or _NOT_A_HEADING.search(name) or not any(len(word) > 3 for word in words):
             return False

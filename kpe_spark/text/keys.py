@@ -31,13 +31,13 @@ _ODD_SPACE = re.compile(r"[\s\u200b\u200e\u200f\ufeff]{2,}|[^\S ]|[\u200b\u200e\
 
 
 def as_shown(text: str, language: Language) -> str:
-    """`text` less line breaks, soft hyphens and ligatures."""
+    """Returns `text` less line breaks, soft hyphens and ligatures."""
     text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return _ODD_SPACE.sub(" ", _unbroken(text, language))
 
 
 def fold(text: str, language: Language) -> str:
-    """`text` in lower case, with one spelling for each hyphen, apostrophe, accent and ligature."""
+    """Returns `text` in lower case, with one spelling for each hyphen, apostrophe, accent and ligature."""
     text = unicodedata.normalize("NFKC", _unbroken(text, language)).lower().replace("\n", " ")
     for variants in (HYPHENS, APOSTROPHES):
         for variant in variants[1:]:
@@ -58,7 +58,7 @@ def _unbroken(text: str, language: Language) -> str:
 
 
 def _mend(line_end: re.Match[str], language: Language) -> str:
-    """Drop a hyphen that only broke a word (infor-mation), and keep that of a compound (rule-based, IL-6)."""
+    """Drops a hyphen that only broke a word (infor-mation), and keeps that of a compound (rule-based, IL-6)."""
     text, start = line_end.string, line_end.start()
     head = _HEAD.search(text, max(start - _LONGEST_HEAD, 0), start)
     tail = _TAIL.match(text, line_end.end())
@@ -96,12 +96,12 @@ def _cut_into_parts(chars: Array, start: Array, end: Array, parts: Array) -> int
 
 
 def join_keys(keys: Strings, offsets: Array) -> list[str]:
-    """The key of each phrase, from those of its words."""
+    """Returns the key of each phrase, from those of its words."""
     return joined_keys(keys, offsets).split(SEPARATOR)[:-1]
 
 
 def joined_keys(keys: Strings, offsets: Array) -> str:
-    """The same, each followed by the separator."""
+    """Returns the keys of the phrases in one string, each followed by the separator."""
     chars = np.zeros(int((keys.end - keys.start + 1).sum()) + len(offsets), np.uint32)
     size = _join_keys(keys.chars, keys.start, keys.end, offsets, chars)
     return decode(chars[:size])
@@ -124,7 +124,7 @@ def _join_keys(chars: Array, start: Array, end: Array, offsets: Array, joined: A
 
 
 def hash_keys(keys: Strings) -> tuple[Array, Array]:
-    """The hash of each key, and its shift: the hash of key `a b` is `hash(a) * shift(b) + hash(b)`."""
+    """Returns the hash of each key, and its shift: the hash of key `a b` is `hash(a) * shift(b) + hash(b)`."""
     hashes, shifts = np.empty(len(keys.start), np.uint64), np.empty(len(keys.start), np.uint64)
     _hash_keys(keys.chars, keys.start, keys.end, hashes, shifts)
     return hashes, shifts
@@ -145,7 +145,7 @@ def _hash_keys(chars: Array, start: Array, end: Array, hashes: Array, shifts: Ar
 
 
 def hash_texts(keys: Sequence[str]) -> Array:
-    """The hashes of keys given as text."""
+    """Returns the hashes of keys given as text."""
     return hash_keys(Strings.of(keys))[0]
 
 

@@ -1,4 +1,4 @@
-"""The titles in a list of references."""
+"""This module finds the titles in a list of references."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ def _worded(apparatus: Apparatus, conjunction: str) -> _Worded:
 
 
 def reference_titles(text: str, start: int, end: int, language: Language) -> Iterator[tuple[int, int]]:
-    """The span of each title in the references at `text[start:end]`."""
+    """Yields the span of each title in the references at `text[start:end]`."""
     worded = _worded(language.apparatus, language.lexicon.conjunction)
     for entry_start, entry_end in _entries(text, start, end):
         if title := _title(text, entry_start, min(entry_end, entry_start + _LONGEST_ENTRY), worded):
@@ -54,7 +54,7 @@ def _entries(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 
 def _title(text: str, start: int, end: int, worded: _Worded) -> tuple[int, int] | None:
-    """What is in quotes, or else the first field that does not read as names."""
+    """Returns what is in quotes, or else the first field that does not read as names."""
     if quoted := _QUOTED.search(text, start, end):
         return quoted.span(1)
     for field in worded.field.finditer(text, start, end):

@@ -1,4 +1,4 @@
-"""The sections of a paper in plain text, found from its heading lines."""
+"""This module finds the sections of a paper in plain text, from its heading lines."""
 
 import re
 from functools import cache
@@ -14,7 +14,7 @@ _FIRST_LINE = re.compile(r"\s*([^\n]*)\n")
 
 
 def find_sections(text: str, language: Language, has_title: bool = False) -> list[tuple[int, Section]]:
-    """Where each stretch of `text` starts and which section it is, in order from offset 0."""
+    """Returns where each stretch of `text` starts and which section it is, in order from offset 0."""
     if "\n" not in text:
         return [(0, Section.BODY)]
     found = list(heading_finder(language.headings, language.lexicon.stop_words).headings(text))
@@ -35,7 +35,7 @@ def find_sections(text: str, language: Language, has_title: bool = False) -> lis
 
 
 def _title_end(text: str, first_heading: int, is_paper: bool, language: Language) -> int:
-    """The end of the title that opens `text`, or 0. A paper's title may be wrapped over three lines."""
+    """Returns the end of the title that opens `text`, or 0. A paper's title may be wrapped over three lines."""
     line = _FIRST_LINE.match(text, 0, min(first_heading, 2 * _LONGEST_TITLE))
     if not line or len(line[1]) > _LONGEST_TITLE or not line[1].strip():
         return 0

@@ -1,4 +1,4 @@
-"""Where sentences begin, and which are written in capitals."""
+"""This module finds where sentences begin, and which are written in capitals."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ _SHORT_LINE, _LONG_LINE = 32, 160
 
 
 def sentence_starts(tokens: Strings, classes: Array, word: Array, words: Words, language: Language) -> Array:
-    """For each token, whether a sentence begins with it."""
+    """Tells for each token whether a sentence begins with it."""
     one_capital = (words.folded.end - words.folded.start == 1) & (words.traits & CAPITALISED > 0)
     abbreviation = words.among(language.lexicon.abbreviations) | one_capital
     opener = (words.role > NUMBER) & (words.role != NOT_A_WORD) & (words.traits & CAPITALISED > 0) & ~one_capital
@@ -58,7 +58,7 @@ def _find_starts(tokens: Strings, classes: Array, word: Array, abbreviation: Arr
 
 
 def letter_case(sentence_offsets: Array, word: Array, words: Words) -> Array:
-    """For each token, how its sentence is written: PLAIN, TITLE_CASE or ALL_CAPS."""
+    """Tells for each token how its sentence is written: PLAIN, TITLE_CASE or ALL_CAPS."""
     case = np.empty(len(word), np.uint8)
     _find_case(sentence_offsets, word, words.traits, words.role, case)
     return case

@@ -1,4 +1,4 @@
-"""Many short strings as one array of code points, so that kernels and `str` methods both take them in bulk."""
+"""Many short strings are held as one array of code points, so that kernels and `str` methods take them in bulk."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Strings(NamedTuple):
 
     @classmethod
     def split(cls, joined: str) -> "Strings":
-        """The inverse of `joined`."""
+        """Undoes `joined`."""
         return cls.between_zeros(_code_points(joined))
 
     @classmethod
@@ -38,13 +38,15 @@ class Strings(NamedTuple):
         return Strings(self.chars, self.start[indices], self.end[indices])
 
     def joined(self) -> str:
-        """All the strings, each followed by the separator."""
+        """Returns all the strings, each followed by the separator."""
         chars = np.zeros(int((self.end - self.start).sum()) + len(self.start), np.uint32)
         _join(self.chars, self.start, self.end, chars)
         return decode(chars)
 
     def rewritten(self, rewrite: Callable[[str], str], of_plain: Array) -> "Strings":
-        """`rewrite` takes strings joined. It is spared those of plain characters, which the table `of_plain` maps."""
+        """Rewrites each string. `rewrite` takes strings joined, and is spared those of plain characters, which the
+        table `of_plain` maps.
+        """
         lengths = self.end - self.start
         end = np.cumsum(lengths + 1, dtype=np.int32) - 1
         start, chars, odd = (
@@ -70,7 +72,7 @@ class Strings(NamedTuple):
 
 
 def plain_table(change: Callable[[str], str]) -> Array:
-    """What `change` makes of each printable ASCII character. A zero stands for all others."""
+    """Returns what `change` makes of each printable ASCII character. A zero stands for all others."""
     return np.array([ord(change(chr(code))) * chr(code).isprintable() for code in range(128)], np.uint32)
 
 
@@ -84,7 +86,7 @@ def _code_points(text: str) -> Array:
 
 @helper
 def scramble(value: np.uint64) -> np.uint64:
-    """SplitMix64's finaliser: every bit of the result depends on every bit of `value`."""
+    """Applies SplitMix64's finaliser, so that every bit of the result depends on every bit of `value`."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return value ^ (value >> np.uint64(31))
@@ -92,7 +94,7 @@ def scramble(value: np.uint64) -> np.uint64:
 
 @helper
 def hash_chars(chars: Array, start: int, end: int) -> np.uint64:
-    """FNV-1a over code points, scrambled. Stored models hold these hashes, so it must not change."""
+    """Returns FNV-1a over code points, scrambled. Stored models hold these hashes, so it must not change."""
     value = np.uint64(0xCBF29CE484222325)
     for index in range(start, end):
         value = (value ^ np.uint64(chars[np.uint64(index)])) * np.uint64(0x100000001B3)

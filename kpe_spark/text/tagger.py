@@ -1,4 +1,4 @@
-"""A part-of-speech tagger: a greedy averaged perceptron over hashed features."""
+"""The part-of-speech tagger is a greedy averaged perceptron over hashed features."""
 
 from functools import cache
 from typing import NamedTuple
@@ -89,7 +89,7 @@ def load_tagger(asset: Asset) -> Tagger:
 
 
 def word_attributes(words: Words, word_classes: Lookup) -> Array:
-    """A row of hashes for each word, and a last row of zeros for the edge of a sentence."""
+    """Returns a row of hashes for each word, and a last row of zeros for the edge of a sentence."""
     attributes = np.zeros((len(words.traits) + 1, _NOTHING + 1), np.uint64)
     coarse, fine = np.divmod(word_classes[words.folded_hash].astype(np.uint64), 1 << CLASS_BITS)
     attributes[:-1, COARSE_CLASS], attributes[:-1, FINE_CLASS] = coarse + 1, fine + 1
@@ -157,7 +157,7 @@ def _tag(bounds: Array, text: _Text, scores: Array, weights: Array, rows: Array,
 
 @helper
 def _find_rows(at: int, starts: Array, word: Array, of: Array, case: Array, tags: Array, rows: Array) -> None:
-    """The words around a token, and then its rows of weights for the features that pair two things."""
+    """Notes the words around a token, and then its rows of weights for the features that pair two things."""
     u, edge, last = np.uint64, np.uint64(len(of) - 1), len(word) - 1
     first, second = starts[at], starts[at] | starts[at - 1]
     final, last_but_one = starts[at + 1], starts[at + 1] | starts[at + 2]

@@ -1,4 +1,4 @@
-"""The tokeniser. It only finds boundaries, so every token is a slice of the raw text."""
+"""The tokeniser only finds boundaries, so every token is a slice of the raw text."""
 
 import numpy as np
 
@@ -71,7 +71,7 @@ def _tokenise(chars: Array, classes: Array, clitics: Array, start: Array, end: A
 
 @helper
 def _is_leading_dot(chars: Array, classes: Array, at: int) -> bool:
-    """As in .NET, .com and .05, but not in `the end .Then`."""
+    """Tells whether a dot opens a word, as in .NET, .com and .05, but not in `the end .Then`."""
     after_space = classes[at - 1] >= SPACE or chars[at - 1] == _OPEN
     capitalised_word = classes[at + 1] == UPPER and classes[at + 2] != UPPER
     dot_net = chars[at + 1] == ord("N") and chars[at + 2] == ord("e") and chars[at + 3] == ord("t")
@@ -80,7 +80,7 @@ def _is_leading_dot(chars: Array, classes: Array, at: int) -> bool:
 
 @helper
 def _word_end(chars: Array, classes: Array, clitics: Array, start: int, at: int) -> int:
-    """Where the word ends whose first run of letters and digits is `chars[start:at]`."""
+    """Returns where the word ends whose first run of letters and digits is `chars[start:at]`."""
     if _is_address(chars, classes, start, at):
         return _address_end(chars, classes, at)
     while True:
@@ -99,7 +99,7 @@ def _word_end(chars: Array, classes: Array, clitics: Array, start: int, at: int)
 
 @helper
 def _less_marks(chars: Array, classes: Array, start: int, end: int) -> int:
-    """The end of a word, less the underscores of _emphasis_ and citation marks: growth¹², growth.7, growth2,3."""
+    """Returns a word's end, less the underscores of _emphasis_ and citation marks: growth¹², growth.7, growth2,3."""
     while chars[end - 1] == _UNDERSCORE:
         end -= 1
     at, is_mark = end, chars[end] == _COMMA and classes[end + 1] == DIGIT
@@ -114,7 +114,7 @@ def _less_marks(chars: Array, classes: Array, start: int, end: int) -> int:
 
 @helper
 def _joiner_length(chars: Array, classes: Array, at: int) -> int:
-    """How many characters from `at` belong to the word before, although they are not letters or digits."""
+    """Returns how many characters from `at` belong to the word before, although they are not letters or digits."""
     char, before, after = chars[at], classes[at - 1], classes[at + 1]
     if classes[at] == HYPHEN or char == _SLASH:
         if after <= DIGIT:
@@ -142,7 +142,7 @@ def _joiner_length(chars: Array, classes: Array, at: int) -> int:
 
 @helper
 def _group_length(chars: Array, classes: Array, start: int, at: int) -> int:
-    """The brackets of Ca(OH)2, Fe(III) and SU(2), but not of O(N), Smith(2009) or System(GPS)."""
+    """Returns the length of the brackets of Ca(OH)2, Fe(III) or SU(2), and 0 for O(N), Smith(2009) or System(GPS)."""
     end = at + 1
     while classes[end] <= DIGIT and end - at < _LONGEST_GROUP:
         end += 1
@@ -157,13 +157,13 @@ def _group_length(chars: Array, classes: Array, start: int, at: int) -> int:
 
 @helper
 def _is_initial(chars: Array, classes: Array, at: int) -> bool:
-    """A lone capital after a dot: the S of U.S, the D of Ph.D."""
+    """Tells whether a lone capital follows a dot, as the S of U.S and the D of Ph.D do."""
     return classes[at + 1] > MARK and (chars[at + 1] == _DOT or classes[at - 2] == UPPER or classes[at - 3] == UPPER)
 
 
 @helper
 def _line_break_length(chars: Array, classes: Array, at: int, hyphen_length: int) -> int:
-    """The length of a hyphen and the one line break after it, where a word goes on in the next line."""
+    """Returns the length of a hyphen and the one line break after it, where a word goes on in the next line."""
     end = at
     while classes[end] == SPACE:
         end += 1
@@ -177,7 +177,7 @@ def _line_break_length(chars: Array, classes: Array, at: int, hyphen_length: int
 
 @helper
 def _keeps_dot(chars: Array, classes: Array, start: int, at: int) -> bool:
-    """The last dot of U.S. and e.g., and the dot of E. coli."""
+    """Tells whether a word keeps its last dot, as U.S. and e.g. do, and the E. of E. coli."""
     if classes[at - 1] > OTHER_LETTER or chars[at + 1] == _DOT:
         return False
     if at - start == 1:

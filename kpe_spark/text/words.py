@@ -1,4 +1,4 @@
-"""The distinct words of a batch. What depends on a word's spelling alone is worked out here, once."""
+"""This module finds the distinct words of a batch, and works out once what depends on a word's spelling alone."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -38,12 +38,12 @@ class Words:
     role: Array
 
     def among(self, folded_words: frozenset[str]) -> Array:
-        """Whether each word is one of `folded_words`."""
+        """Tells for each word whether it is one of `folded_words`."""
         return _listed(folded_words).holds(self.folded_hash)
 
 
 def distinct_words(tokens: Strings, classes: Array, language: Language, stemmed: bool = False) -> tuple[Array, Words]:
-    """For each token the number of its word, and the words."""
+    """Returns the number of each token's word, and the words."""
     distinct = number_distinct(tokens.hashes())
     spellings = tokens.take(distinct.first)
     folded = all_folded(spellings, language)

@@ -1,4 +1,4 @@
-"""Precision, recall and F1 of keyphrases against gold phrases.
+"""This module scores keyphrases against gold phrases, by precision, recall and F1.
 
 Matching does not use our tokeniser or keys, so that figures compare with published ones and with other tools'.
 """
@@ -63,7 +63,7 @@ def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document],
 
 
 def first_of_each_id(documents: Iterable[Document]) -> Iterator[Document]:
-    """As in `extract`, whose prediction for an id is of the first document with it."""
+    """Yields the first document with each id, since `extract` makes its prediction from that one."""
     seen, repeats = set(), 0
     for document in documents:
         if document.reason or document.id not in seen:
@@ -108,7 +108,7 @@ def answer_of(forms: Iterable[str], stemmed: bool, language: Language) -> Answer
 
 
 def gold_answers(document: Document, language: Language) -> tuple[list[Answer], list[Answer]]:
-    """All the gold phrases, then those that occur in the document."""
+    """Returns all the gold phrases, then those that occur in the document."""
     text = f" {_stems(document.title or '', language)} {_stems(document.text or '', language)} "
     present: dict[Answer, bool] = {}
     for forms in document.keyphrases or ():
@@ -123,13 +123,13 @@ def gold_answers(document: Document, language: Language) -> tuple[list[Answer], 
 def tally(
     phrases: Sequence[str], answers: list[Answer], language: Language, cuts: Iterable[int | None] = CUTS.values()
 ) -> list[tuple[int, int, int]]:
-    """For each cut: the hits, the phrases returned and the gold phrases."""
+    """Returns the hits, the phrases returned and the gold phrases at each cut."""
     hit = [answer is not None for answer in matches(phrases, answers, language).values()]
     return [(sum(hit[:k]), k or len(hit), len(answers)) for k in cuts]
 
 
 def matches(phrases: Sequence[str], answers: list[Answer], language: Language) -> dict[str, Answer | None]:
-    """For each phrase in order, the answer that it hits. A variant of an earlier phrase is left out."""
+    """Returns the answer that each phrase hits, in order. A variant of an earlier phrase is left out."""
     first_of_form: dict[str, str] = {}
     for phrase in phrases:
         first_of_form.setdefault(_normal_form(phrase, language), phrase)
@@ -156,7 +156,7 @@ def _averages(tallies: Array, skip_empty: bool) -> dict[str, dict[str, dict[str,
 
 
 def measures(tallies: Array) -> Array:
-    """Precision, recall and F1, along the last axis."""
+    """Returns precision, recall and F1, along the last axis."""
     hits, returned, gold = np.moveaxis(tallies, -1, 0)
     return np.stack(
         [hits / np.maximum(returned, 1), hits / np.maximum(gold, 1), 2 * hits / np.maximum(returned + gold, 1)], -1

@@ -1,4 +1,4 @@
-"""Training on a user's documents, with a score on some that were held out, beside the bundled models' scores."""
+"""This module trains on a user's documents, and scores some that were held out beside the bundled models."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,1 +1,1 @@
-"""Controlled vocabularies: reading one, and keeping only its terms."""
+"""This package reads a controlled vocabulary, and keeps only its terms."""

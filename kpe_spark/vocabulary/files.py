@@ -1,4 +1,4 @@
-"""The terms of a vocabulary file: a list, a table, or SKOS."""
+"""This module reads the terms of a vocabulary file: a list, a table, or SKOS."""
 
 import re
 import warnings
@@ -72,7 +72,7 @@ def _listed(path: str, lines: Iterator[str]) -> Iterator[Term]:
 
 
 class _Header(NamedTuple):
-    """As `Columns` is for documents."""
+    """This finds a vocabulary's columns, as `Columns` finds those of documents."""
 
     language_code: str
 
@@ -92,7 +92,7 @@ class _Columns(NamedTuple):
 
 
 def _plain(name: str, language_code: str) -> str:
-    """So that "skos:prefLabel@en" and Annif's "label_en" are known."""
+    """Returns a column's name in a form by which "skos:prefLabel@en" and Annif's "label_en" are known."""
     return plain_name(re.sub(rf"^skos:|[@_ (]+{language_code}\)?$", "", name, flags=re.IGNORECASE))
 
 
@@ -146,6 +146,9 @@ def _warn_of_unused(path: str, names: tuple[str, ...], columns: _Columns) -> Non
 
 
 def _has_lists_with_commas(rows: Iterable[tuple[list[str], list[str]]]) -> bool:
-    """Not where the table has another separator, or labels such as "Arthritis, Rheumatoid"."""
+    """Tells whether commas part the labels in a cell.
+
+    They do not if there is another separator, or a label such as "Arthritis, Rheumatoid".
+    """
     labels, cells = (" ".join(chain.from_iterable(row[side] for row in rows)) for side in (0, 1))
     return bool(COMMA.search(cells)) and not COMMA.search(labels) and not BETWEEN_LABELS.search(cells)

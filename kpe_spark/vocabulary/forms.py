@@ -1,4 +1,4 @@
-"""The forms in which a label and a text are compared, from the strictest to the loosest."""
+"""A label and a text are compared in these forms, from the strictest to the loosest."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ _INVERTED = re.compile(r"([^,]+), ([^,]+)")
 
 
 def word_forms(words: Words, language: Language) -> tuple[Strings, Strings, Strings]:
-    """For each of FORMS. All ignore letter case, hyphens and possessives, and the last also accents."""
+    """Returns the words in each of FORMS. All ignore case, hyphens and possessives, and the last also accents."""
     folded = less_possessives(words.folded, words.role)
     spelling = keys_of_words(folded, language, stemmed=True)
     beyond_ascii = offsets_of(folded.chars > 127)
@@ -37,7 +37,7 @@ def hashed_forms(words: Words, language: Language) -> HashedForms:
 
 
 def in_running_text(label: str, language: Language) -> Iterator[str]:
-    """How a text would write "Tools > Saws", "Mercury (Planet)", "Arthritis, Rheumatoid" or "Health & safety"."""
+    """Yields how a text would write "Tools > Saws", "Mercury (Planet)", "Arthritis, Septic" or "Health & safety"."""
     if not _MARKS.search(label):
         return
     plain = _QUALIFIER.sub("", label.rpartition(" > ")[2])

@@ -1,4 +1,4 @@
-"""A vocabulary's terms in a batch of documents, scored by a method's candidates."""
+"""This module finds a vocabulary's terms in a batch, and scores them by a method's candidates."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Mentions(NamedTuple):
 
 @dataclass(frozen=True)
 class TermCandidates(Candidates):
-    """Each document's terms, in order of id. Their occurrences are those of any label."""
+    """Each document's terms stand in order of id. Their occurrences are those of any label."""
 
     vocabulary: Vocabulary
     term: Array
@@ -101,7 +101,7 @@ def mentions_among(vocabulary: Vocabulary, batch: Batch, first: Array, length: A
 
 
 def _keyed_spans(vocabulary: Vocabulary, batch: Batch, word_hash: Array, word_shift: Array) -> tuple[Array, Array]:
-    """The first token and length of each span with a label's stems. Spans grow while some label begins so."""
+    """Returns the first token and length of each span with a label's stems. Spans grow while some label begins so."""
     words, word = batch.words, batch.word
     has_key = word_shift != 1
     # What the user's stop words and the text's apparatus have struck out stays out.
@@ -126,7 +126,10 @@ def _keyed_spans(vocabulary: Vocabulary, batch: Batch, word_hash: Array, word_sh
 
 
 def mention_scores(batch: Batch, mentions: Mentions, candidates: Candidates, scores: Array) -> Array:
-    """That of the candidate with the same tokens. Failing that, a word's is that of the best candidate there."""
+    """Gives a mention the score of the candidate with the same tokens.
+
+    Failing that, each word has the score of the best candidate there.
+    """
     of_occurrence = np.repeat(scores, candidates.count)
     score, of_token = np.full(len(mentions.first), -np.inf), np.zeros(len(batch.word))
     for length in range(1, int(candidates.occurrence_length.max(initial=0)) + 1):

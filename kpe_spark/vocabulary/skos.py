@@ -1,4 +1,4 @@
-"""The concepts of a SKOS or SKOS-XL file, with their labels in one language."""
+"""This module reads the concepts of a SKOS or SKOS-XL file, with their labels in one language."""
 
 import io
 from collections import defaultdict

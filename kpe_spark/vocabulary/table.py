@@ -1,4 +1,4 @@
-"""A vocabulary in flat arrays, which workers can share."""
+"""A vocabulary is held in flat arrays, which workers can share."""
 
 import os
 import warnings
@@ -62,7 +62,7 @@ class Vocabulary:
 
     @classmethod
     def load(cls, given: PathLike | Iterable[str], language: Language, encoding: str = "utf-8") -> "Vocabulary":
-        """From a file, or from the labels themselves."""
+        """Loads a vocabulary from a file, or from the labels themselves."""
         if isinstance(given, str | os.PathLike):
             return cls.of(read_terms(given, language.code, encoding), language, f"The vocabulary {os.fspath(given)}")
         labels = list(given) if isinstance(given, Iterable) and not isinstance(given, dict) else [None]
@@ -135,7 +135,7 @@ class _Hashed(NamedTuple):
 
 
 def _acronyms(labels: list[str]) -> Array:
-    """None, in a vocabulary that is written in capitals."""
+    """Returns the places of the labels that are acronyms. A vocabulary that is written in capitals has none."""
     capitals = np.fromiter(map(str.isupper, labels), np.bool_, len(labels))
     long = np.fromiter(map(len, labels), np.int64, len(labels)) > _LONGEST_ACRONYM
     if 2 * np.count_nonzero(capitals & long) > np.count_nonzero(long):
@@ -146,7 +146,7 @@ def _acronyms(labels: list[str]) -> Array:
 
 
 def _owners(hashes: Array, rank: Array, owner: Array, usable: Array) -> tuple[Lookup, Array]:
-    """The term of each hash, by its best label. Also the labels that several terms have with equal right."""
+    """Returns the term of each hash, by its best label; and the labels that several terms have with equal right."""
     order = usable[np.lexsort((owner[usable], rank[usable], hashes[usable]))]
     _, first, group = np.unique(hashes[order], return_index=True, return_inverse=True)
     best = order[first]

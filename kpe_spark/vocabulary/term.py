@@ -1,4 +1,4 @@
-"""What every reader of a vocabulary gives."""
+"""Every reader of a vocabulary gives terms."""
 
 from typing import NamedTuple
 
@@ -10,5 +10,5 @@ class Term(NamedTuple):
 
 
 def tidy(label: str) -> str:
-    """With one plain space between words."""
+    """Returns the label with one plain space between its words."""
     return " ".join(label.split())

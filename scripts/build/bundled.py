@@ -1,4 +1,7 @@
-"""Rebuild kpe_spark/bundled with the product's own code. Needs an editable install, as later parts use earlier ones."""
+"""Rebuilds kpe_spark/bundled with the product's own code.
+
+It needs an editable install, as later parts use earlier ones.
+"""
 
 import argparse
 import json
@@ -58,7 +61,7 @@ def build_phrases(_: Output) -> None:
 
 
 def _save_ranker(sources: rankers.Sources, start: RankerModel) -> None:
-    """Not through `train`, which takes one kind of label and samples it."""
+    """Trains and saves a ranker. `train` would not do, as it takes one kind of label and samples it."""
     model = rankers.trained(sources, start).stored()
     own = {name: array for name, array in model.arrays.items() if name not in start.vectors.arrays()}
     (BUNDLED / f"ranker-{start.style}.npz").write_bytes(model._replace(arrays=own).to_bytes())

@@ -1,4 +1,4 @@
-"""What the two bundled rankers learn from, and how."""
+"""This module says what the two bundled rankers learn from, and how."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -44,7 +44,7 @@ def trained(sources: Sources, start: RankerModel) -> RankerModel:
 
 
 def news_folds() -> Iterator[tuple[RankerModel, list[dict[str, Any]]]]:
-    """For each event of the DUC news, `phrases` as it is trained without that event, and the event's articles."""
+    """Yields, for each event of the DUC news, `phrases` as trained without that event, and the event's articles."""
     sources, rows = phrases_sources(), labelled("duc.train")
     news = sources["duc.train"]
     for event in sorted({row["event"] for row in rows}):

@@ -1,4 +1,4 @@
-"""Take docs/report.png again. It needs the extra `test`, and Chromium on the PATH."""
+"""Takes docs/report.png again. It needs the extra `test`, and Chromium on the PATH."""
 
 import shutil
 import subprocess

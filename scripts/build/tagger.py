@@ -1,4 +1,4 @@
-"""Train the bundled tagger on the treebanks' training parts, and print its accuracy on their dev parts."""
+"""Trains the bundled tagger on the treebanks' training parts, and prints its accuracy on their dev parts."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""The tagger's features one by one, as training needs them. The tagger itself is tested against these."""
+"""This module spells out the tagger's features one by one, as training needs them. The tagger is tested against it."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ FEATURE_COUNT = 31
 def feature_rows(
     at: int, sentence: tuple[int, int], word: Array, of: Array, case: Array, tags: Array, rows: Array
 ) -> None:
-    """The rows of weights that speak about token `at` of the sentence with this start and end."""
+    """Notes the rows of weights that speak about token `at` of the sentence with this start and end."""
     start, end = sentence
     edge, none = len(of) - 1, np.uint64(0)
     this = word[at]

@@ -1,4 +1,4 @@
-"""CoNLL-U treebanks as sentences of (word, tag) in the tagger's 16 classes."""
+"""This module reads CoNLL-U treebanks as sentences of (word, tag), in the tagger's 16 classes."""
 
 import gzip
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ def read_treebank(name: str, whole_compounds: bool = True) -> list[Sentence]:
 
 
 def _join_compounds(tokens: list[_Token]) -> Sentence:
-    """Join hyphenated words, as our tokeniser does. The whole takes the tag of its syntactic head."""
+    """Joins hyphenated words, as our tokeniser does. The whole takes the tag of its syntactic head."""
     sentence, at = [], 0
     while at < len(tokens):
         parts = [tokens[at]]
@@ -81,7 +81,7 @@ def _is_inner_hyphen(left: _Token, hyphen: _Token, right: _Token) -> bool:
 
 @dataclass(frozen=True)
 class Corpus:
-    """Sentences as the flat arrays that the tagger takes."""
+    """A corpus holds sentences as the flat arrays that the tagger takes."""
 
     offsets: Array
     word: Array

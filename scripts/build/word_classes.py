@@ -1,4 +1,4 @@
-"""Classes of words for the tagger, from the tags that a first tagger gives them and their neighbours in plain text."""
+"""This module classes words for the tagger, by the tags that a first tagger gives them and their neighbours."""
 
 from itertools import chain
 
@@ -21,7 +21,9 @@ _CHARACTERS_AT_ONCE = 10_000_000
 
 
 def tag_counts(tagger: Tagger) -> tuple[Array, Array]:
-    """Folded spellings' hashes; and for each, the counts of its own tags, those before it and those after it."""
+    """Returns the hashes of folded spellings; and for each, the counts of its own tags and of those before and after
+    it.
+    """
     texts, hashes, counts = list(chain(*unlabelled_texts())), [], []
     for rows in batches(map(len, texts), _CHARACTERS_AT_ONCE):
         batch = analyse([""] * len(texts[rows]), texts[rows], ENGLISH)

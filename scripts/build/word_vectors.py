@@ -1,4 +1,4 @@
-"""Build the bundled word vectors: a sentence encoder's vector for each common word on its own, shortened by PCA."""
+"""Builds the bundled word vectors. Each is a sentence encoder's vector for one common word, shortened by PCA."""
 
 from collections import Counter
 
@@ -19,7 +19,7 @@ _WORDS_AT_ONCE = 256
 
 
 def commonest_spellings() -> dict[int, str]:
-    """By key hash, for the commonest keys."""
+    """Returns the commonest spelling of each of the commonest keys, by its hash."""
     counts: Counter[tuple[int, str]] = Counter()
     for texts, weight in zip(unlabelled_texts(), (_ABSTRACT_WEIGHT, 1), strict=True):
         for rows in batches(map(len, texts), BATCH_LENGTH):

@@ -1,4 +1,4 @@
-"""Run the jobs on a standalone cluster from a packed environment, and compare every row with a local run's."""
+"""Runs the jobs on a standalone cluster from a packed environment, and compares every row with a local run's."""
 
 import argparse
 import os
@@ -49,7 +49,7 @@ def submit(master: str, job: Path, *arguments: object, archive: Path | None = No
 
 
 def finish(job: psutil.Popen, code: int = 0) -> tuple[str, str]:
-    """Its seconds, and its output."""
+    """Waits for a job, and returns its seconds and its output."""
     job.wait()
     output = job.log.read_text()
     job.log.unlink()
@@ -71,7 +71,7 @@ def index_differences(ours: Path, local: Path) -> int:
 
 
 def kill_an_executor(cluster: Cluster, folder: Path, pattern: str) -> None:
-    """Once one task of that write is done, and others are running."""
+    """Kills an executor once one task of that write is done, while others are running."""
 
     def one_is_done() -> bool:
         # The tasks of extract open their own files as they begin, so a third on two cores means that one has ended.

@@ -1,4 +1,4 @@
-"""Time nightly runs of `kpe index` on real abstracts. Then kill it, starve it of disk, and run two at once."""
+"""Times nightly runs of `kpe index` on real abstracts. It then kills one, starves one of disk, and runs two at once."""
 
 import argparse
 import json
@@ -40,7 +40,7 @@ def run(index: Path, *arguments: object) -> tuple[float, dict[str, Any]]:
 
 
 def readable(index: Path) -> tuple[int, int]:
-    """The run that a reader finds, and its rows."""
+    """Returns the run that a reader finds, and its rows."""
     snapshot = Store(Location.of(index)).require_current()
     return snapshot.number, sum(map(len, current_rows(snapshot, ["id", "keyphrases"])))
 

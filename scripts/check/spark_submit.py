@@ -1,4 +1,4 @@
-"""Run build-idf and extract through spark-submit on whole corpora, and compare every row with the in-process result."""
+"""Runs build-idf and extract through spark-submit on whole corpora, and compares every row with `Extractor`'s."""
 
 import argparse
 import os
@@ -17,7 +17,7 @@ PARTITIONS = (None, 1, 13)
 
 
 def submit(master: str, job: str, *arguments: object) -> str:
-    """The seconds that the job takes, start-up included."""
+    """Returns the seconds that the job takes, start-up included."""
     command = ["spark-submit", "--master", master, "--conf", "spark.ui.enabled=false", ROOT / "jobs" / job, *arguments]
     started = time.perf_counter()
     environment = {"SPARK_LOCAL_IP": "127.0.0.1"} | dict(os.environ)

@@ -1,4 +1,4 @@
-"""A Spark standalone cluster on loopback, whose workers are as bare as real ones. It needs Linux's `unshare`."""
+"""This module runs a standalone Spark cluster on loopback, with workers as bare as real ones. It needs `unshare`."""
 
 import json
 import os

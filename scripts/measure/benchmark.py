@@ -1,4 +1,4 @@
-"""Print the tables of docs/speed.md. It needs Linux, the extra `benchmark`, and an otherwise idle machine."""
+"""Prints the tables of docs/speed.md. It needs Linux, the extra `benchmark`, and an otherwise idle machine."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""Many settings over one labelled set, which is analysed once; and whether a difference between two is chance."""
+"""This module runs many settings over one labelled set, and tells whether a difference between two is chance."""
 
 import subprocess
 import sys
@@ -39,14 +39,14 @@ class Outcome:
         return self.tallies[:, list(CUTS).index(str(cut))]
 
     def scores(self, cut: int | str) -> Array:
-        """Precision, recall and F1."""
+        """Returns precision, recall and F1."""
         return 100 * measures(self.at(cut).sum(axis=0))
 
     def f1(self, cut: int | str) -> float:
         return float(self.scores(cut)[2])
 
     def gain_over(self, other: "Outcome", cut: int | str) -> "Gain":
-        """By a paired bootstrap over the documents."""
+        """Measures the gain by a paired bootstrap over the documents."""
         drawn = self._resamples()
         gains = 100 * (measures(drawn @ self.at(cut)) - measures(drawn @ other.at(cut)))[:, 2]
         return Gain(self.f1(cut) - other.f1(cut), *np.percentile(gains, [2.5, 97.5]))
@@ -62,7 +62,7 @@ class Outcome:
         return f"{self.mean_f1(cut)} [{low:.1f}, {high:.1f}]"
 
     def _resamples(self) -> Array:
-        """How often each resample draws each document."""
+        """Returns how often each resample draws each document."""
         size = len(self.tallies)
         return np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), _RESAMPLES)
 
@@ -97,12 +97,15 @@ class LabelledSet:
         return Results.of(context, select(context, method.score(context), method.cut, top_k)).as_arrow().to_pylist()
 
     def outcome(self, phrases: list[list[str]]) -> Outcome:
-        """Of any tool's ranked phrases for each document."""
+        """Scores any tool's ranked phrases for each document."""
         return Outcome(np.array([tally(*pair, ENGLISH) for pair in zip(phrases, self.answers, strict=True)], float))
 
 
 def wikipedia_tables(max_concepts: int = Pruning.max_concepts) -> Path:
-    """Of the shared articles. They are built in out/ on first use; delete them there after a change to the job."""
+    """Returns the tables of the shared articles.
+
+    They are built in out/ on first use, so delete them there after a change to the job.
+    """
     folder = ROOT / "out" / f"wikipedia-{max_concepts}"
     if not folder.exists():
         job = [sys.executable, ROOT / "jobs" / "build_wikipedia.py", data_path("wikipedia/articles")]

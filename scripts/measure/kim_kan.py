@@ -1,4 +1,4 @@
-"""Print the tables of docs/kim-kan.md: Kim & Kan's Tables 3, 4 and 5 on SemEval-2010. Needs the extra `benchmark`."""
+"""Prints Kim & Kan's Tables 3, 4 and 5 on SemEval-2010, for docs/kim-kan.md. It needs the extra `benchmark`."""
 
 import argparse
 import tempfile
@@ -126,7 +126,10 @@ def print_tables_3_and_4(run: Run) -> None:
 
 
 def effect_of(feature: str, kind: str, run: Run) -> list[str]:
-    """Our gain and verdict, and the paper's. Simple weighting starts from the N&K features that need no labels."""
+    """Returns our gain and verdict, and the paper's.
+
+    Simple weighting starts from the N&K features that need no labels.
+    """
     if kind == "U" and FEATURES[feature].scale is Scale.CATEGORY:
         return ["", "", ""]
     base = set(SYSTEMS["nguyen-kan"].features) - ({"F10", "F11", "F12"} if kind == "U" else set())

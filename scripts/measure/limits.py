@@ -1,4 +1,7 @@
-"""Time and memory for large documents, for those past a limit, and for ten times a corpus. For Linux."""
+"""Prints the time and memory for large documents, for those past a limit, and for ten times a corpus.
+
+It needs Linux.
+"""
 
 import gzip
 import io
@@ -32,7 +35,7 @@ def blank_pdf(pages: int) -> bytes:
 
 
 def trials() -> Iterator[tuple[str, str, bytes]]:
-    """What each is, its file's name, and its content."""
+    """Yields what each trial is, its file's name, and its content."""
     papers = "\n".join(row["text"] for row in labelled("semeval2010.train"))
     book = "\n".join(pq.read_table(data_path("wikipedia/articles"))["text"][:3000].to_pylist())
     yield "A paper, 50,000 characters", "paper.txt", papers[:50_000].encode()
@@ -51,7 +54,10 @@ def trials() -> Iterator[tuple[str, str, bytes]]:
 
 
 def tried(path: Path) -> tuple[str, str, str]:
-    """In a process of its own: the time, the memory above that of a loaded extractor, and what became of the file."""
+    """Returns the time, the memory above that of a loaded extractor, and what became of the file.
+
+    It needs a process of its own.
+    """
     extractor = Extractor()
     extractor.extract("Divers map the coral reef.")
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))

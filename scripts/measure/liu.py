@@ -1,4 +1,4 @@
-"""Print the tables of docs/liu.md: Liu et al.'s Tables 1, 2 and 3 on Inspec, beside controls that do no clustering."""
+"""Prints Liu et al.'s Tables 1, 2 and 3 on Inspec, beside controls that do no clustering, for docs/liu.md."""
 
 import argparse
 from typing import Any

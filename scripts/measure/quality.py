@@ -1,4 +1,4 @@
-"""Print the accuracy figures of docs/measurements.md: the tagger's, and each method's beside its peers'."""
+"""Prints the accuracy figures of docs/measurements.md: the tagger's, and each method's beside its peers'."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -30,7 +30,7 @@ def phrases_of(extractor: Extractor, documents: list[dict[str, Any]]) -> list[li
 
 
 def tools() -> Iterator[tuple[str, bool, Tool]]:
-    """Each one's name, and whether it learned from labels. Peers have their default settings."""
+    """Yields each tool with its name, and whether it learned from labels. Peers have their default settings."""
     yield "`ranker`", True, partial(phrases_of, Extractor(top_k=_TOP_K))
     yield "`ranker`, `--style tags`", True, partial(phrases_of, Extractor(top_k=_TOP_K, style="tags"))
     for method in METHODS:

@@ -1,4 +1,4 @@
-"""Print the tables of docs/model-card.md: other fields, calibration, ablation, and a user's own labels and tables."""
+"""Prints the tables of docs/model-card.md: other fields, calibration, ablation, and a user's own labels and tables."""
 
 import argparse
 import re

@@ -1,4 +1,4 @@
-"""The time, memory and shuffle of a whole Spark job."""
+"""This module measures the time, memory and shuffle of a whole Spark job."""
 
 import json
 import os
@@ -27,7 +27,7 @@ class Usage:
 
 
 def timed_job(job: str, source: Path, output: Path, *flags: object) -> Usage:
-    """One of jobs/, start-up included."""
+    """Measures one of jobs/, start-up included."""
     destination = "--index" if job == "index.py" else "-o"
     return timed(ROOT / "jobs" / job, source, destination, output, "--master", f"local[{CORES}]", *flags)
 
@@ -54,7 +54,10 @@ def timed(script: Path, *arguments: object) -> Usage:
 
 
 def _memory(driver: int) -> tuple[int, int]:
-    """Of all the processes, and of the largest worker. Spark's launcher may leave a zombie among them."""
+    """Returns the memory of all the processes, and of the largest worker.
+
+    Spark's launcher may leave a zombie among them.
+    """
     resident = of_worker = 0
     with suppress(psutil.NoSuchProcess):
         for process in (psutil.Process(driver), *psutil.Process(driver).children(recursive=True)):

@@ -1,4 +1,4 @@
-"""How build-wikipedia's time, memory and tables grow, and an estimate for a full dump. Needs the extra `benchmark`."""
+"""Prints how build-wikipedia's time, memory and tables grow, with an estimate for a full dump. It needs `benchmark`."""
 
 import argparse
 import bz2
@@ -18,7 +18,7 @@ FULL_ARTICLES, FULL_WORDS = 7_000_000, 5e9  # assumed
 
 
 def words_stripped_in_a_second() -> float:
-    """Decompressing, parsing and stripping the larger dump excerpt, on one core."""
+    """Times decompressing, parsing and stripping the larger dump excerpt, on one core."""
     dump = max(data_path("wikipedia/dumps").iterdir(), key=lambda path: path.stat().st_size)
     started = time.perf_counter()
     pages = map(parse_page, bz2.decompress(dump.read_bytes()).split(END_OF_PAGE.encode())[:-1])

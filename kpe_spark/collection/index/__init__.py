@@ -1,1 +1,1 @@
-"""An index as stored, and its readers that need no Spark. `kpe_spark.spark.index` writes it."""
+"""This package reads an index's rows, settings and summaries with no Spark. `kpe_spark.spark.index` writes them."""

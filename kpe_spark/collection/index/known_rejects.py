@@ -1,4 +1,4 @@
-"""Rejects with no id, as they were when the input last had every document of the index.
+"""An index remembers the rejects with no id that its input had when it last had every document.
 
 A document that seems to be gone may be in a reject that is new since then, so `--prune` must wait. The record is only
 advice: with none, every such reject is new.

@@ -1,4 +1,4 @@
-"""The rows of an index, and the current ones read through Arrow."""
+"""This module defines the rows of an index, and reads the current ones through Arrow."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ RETIRED_SCHEMA = pa.schema([("id", pa.string()), ("run", pa.int64())])
 def current_rows(
     snapshot: Snapshot, columns: Sequence[str], after_run: int = 0, batch_size: int = 16_384
 ) -> Iterator[pa.RecordBatch]:
-    """The rows made since `after_run`. A column may be a path, such as `keyphrases.list.element.key`."""
+    """Yields the rows made since `after_run`. A column may be a path, such as `keyphrases.list.element.key`."""
     layers = zip(snapshot.manifest["layers"], snapshot.folders(DOCUMENTS), snapshot.folders(RETIRED), strict=True)
     retired_later: list[pa.Array] = []
     for place, (layer, documents, retired) in reversed(list(enumerate(layers))):
@@ -41,7 +41,7 @@ def current_rows(
 
 
 def deleted_ids(snapshot: Snapshot, after_run: int) -> list[str]:
-    """Of documents that were in the index at some time since `after_run`, and are not now."""
+    """Returns the ids of documents that were in the index at some time since `after_run`, and are not now."""
     retired = [table for folder in snapshot.folders(RETIRED) for table in _tables(folder)]
     recent = (table.filter(pc.greater(table["run"], after_run))["id"] for table in retired)
     gone = {id for ids in recent for id in ids.to_pylist()}

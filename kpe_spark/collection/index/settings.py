@@ -1,4 +1,4 @@
-"""What a run is asked to do, and whether its rows may join those that the index has."""
+"""This module holds what a run is asked to do, and tells whether its rows may join those of the index."""
 
 import json
 from dataclasses import dataclass
@@ -34,7 +34,10 @@ class Request:
                 raise SettingsError(f"--keep-columns: an index has a column '{name}' of its own. Rename yours.")
 
     def settings(self, base: Snapshot | None) -> dict[str, Any]:
-        """The user's model, tables and vocabulary count by content, not by path. Bundled ones are no setting."""
+        """Returns the run's settings.
+
+        The user's model, tables and vocabulary count by content, and bundled ones not at all.
+        """
         earlier = base.manifest["settings"] if base else {}
         if not self.inputs and not self.rescore:
             return dict(earlier)
@@ -50,7 +53,7 @@ class Request:
         return dict(json.loads(json.dumps(settings)))  # as a manifest gives them back
 
     def changes_from(self, base: Snapshot | None) -> list[str]:
-        """Each setting that differs, in words. Unless all rows are to be made again, that is an error."""
+        """Describes each setting that differs. Unless all rows are to be made again, a difference is an error."""
         if not base:
             return []
         earlier, now = base.manifest["settings"], self.settings(base)
@@ -70,13 +73,13 @@ class Request:
         return any(self.settings(base)[name] != base.manifest["settings"][name] for name in _OF_THE_INPUT)
 
     def needs_recount(self, base: Snapshot) -> bool:
-        """Stored counts cannot be merged with those of other n-grams."""
+        """Tells whether the stored counts are of other n-grams, and so cannot be merged with new ones."""
         counted_as = base.manifest["fingerprints"]["tokeniser"], base.manifest["settings"]["max_words"]
         return counted_as != (self.pipeline.language.tokens.version, self.settings(base)["max_words"])
 
 
 def row_versions(settings: dict[str, Any], fingerprints: dict[str, Any]) -> dict[str, str]:
-    """The `model` and `statistics` of a row: digests of all that shaped it."""
+    """Returns the `model` and `statistics` of a row, which are digests of all that shaped it."""
     method = {name: value for name, value in given_settings(settings).items() if name not in _OF_THE_INPUT}
     model = [method, fingerprints["tokeniser"], fingerprints["tagger"], fingerprints["model"]]
     parts = {"model": model, "statistics": fingerprints["tables"]}

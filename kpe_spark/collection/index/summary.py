@@ -1,4 +1,4 @@
-"""The JSON summary that every attempt leaves for the scheduler, whether or not it publishes a run."""
+"""Every attempt leaves a JSON summary for the scheduler, whether or not it publishes a run."""
 
 import json
 import os
@@ -80,7 +80,7 @@ def attempt_on(store: Store, copy_to: Location | None = None) -> Iterator[Attemp
 
 
 def finished_attempts(store: Store) -> Iterator[Attempt]:
-    """Those whose logs are kept, newest first."""
+    """Yields the finished attempts whose logs are kept, newest first."""
     for name in filter(_LOG_NAME.fullmatch, reversed((store.root / LOGS).names())):
         log = store.root / LOGS / name
         with suppress(OSError, ValueError):  # a run may be removing it

@@ -1,4 +1,4 @@
-"""Plurals that Porter's rules do not bring to their singular's stem, and regular ones without those rules."""
+"""This module handles the plurals that Porter's rules miss, and regular ones where those rules are not wanted."""
 
 import re
 
@@ -44,14 +44,16 @@ _REGULAR = [
 
 
 def without_number(joined: str) -> str:
-    """Words that each end in a space or a zero, in a form that a regular plural shares with its singular alone."""
+    """Returns words, each ended by a space or a zero, in a form that only a regular plural shares with them."""
     for ending, replacement in _REGULAR:
         joined = ending.sub(replacement, joined)
     return joined
 
 
 def _trie() -> tuple[Array, Array]:
-    """The plurals, spelled backwards: for each node, the next by letter, and its rule. And each rule's singular."""
+    """Returns a trie of the plurals spelled backwards, with each node's next by letter and its rule; and each rule's
+    singular.
+    """
     rules = [(rule, True) for rule in _WHOLE_WORDS.split()] + [(rule, False) for rule in _ENDINGS.split()]
     nodes, singulars = [[0] * (_RULE + 1)], np.zeros((len(rules) + 1, 16), np.int32)
     for number, (rule, whole) in enumerate(rules, 1):
@@ -72,7 +74,7 @@ _NODES, _SINGULARS = _trie()
 
 @kernel
 def singular(word: Array, length: int) -> int:
-    """Change the lower-case `word[:length]` in place, if it is such a plural, and return its length."""
+    """Changes the lower-case `word[:length]` in place, if it is such a plural, and returns its length."""
     node = 0
     for at in range(length - 1, -2, -1):
         step = np.int64(word[at]) - _A if at >= 0 else _WORD_START

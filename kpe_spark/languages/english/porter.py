@@ -1,4 +1,4 @@
-"""Porter's stemmer, compiled, with the extensions that NLTK's PorterStemmer applies by default."""
+"""This is Porter's stemmer, compiled, with the extensions that NLTK's PorterStemmer applies by default."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ _A, _E, _I, _L, _O, _S, _T, _U, _W, _X, _Y, _Z = map(ord, "aeilostuwxyz")
 
 
 def _rules(listed: str) -> Array:
-    """`suffix>replacement` pairs as rows of two length-prefixed strings. Those of one last letter stand together."""
+    """Turns `suffix>replacement` pairs into rows of two length-prefixed strings, grouped by their last letter."""
     rules = [rule.split(">") for rule in listed.split()]
     letters = [suffix[-1] for suffix, _ in rules]
     rules.sort(key=lambda rule: letters.index(rule[0][-1]))
@@ -45,7 +45,7 @@ _ION = 0
 
 @helper
 def stem(word: Array, length: int) -> int:
-    """Stem the lower-case `word[:length]` in place and return its new length, which is never greater."""
+    """Stems the lower-case `word[:length]` in place, and returns its new length, which is never greater."""
     rule = _match(word, length, _WHOLE_WORDS)
     if rule >= 0 and _WHOLE_WORDS[rule, 0, 0] == length:
         return _replace(word, length, _WHOLE_WORDS, rule)
@@ -114,7 +114,7 @@ def _step_2(word: Array, length: int) -> int:
 
 @helper
 def _match(word: Array, length: int, rules: Array) -> int:
-    """The first rule whose suffix the word has, or -1."""
+    """Returns the first rule whose suffix the word has, or -1."""
     last = word[length - 1] if length else 0
     for rule in range(rules[0, _FIRST_BY_LETTER, last - _A] if _A <= last <= _Z else len(rules), len(rules)):
         size = rules[rule, 0, 0]
@@ -156,7 +156,7 @@ def _has_vowel(word: Array, length: int) -> bool:
 
 @helper
 def _measure(word: Array, length: int) -> int:
-    """Porter's m: how often a consonant follows a vowel."""
+    """Returns Porter's m, which is how often a consonant follows a vowel."""
     measure, consonant = 0, False
     for index in range(length):
         after_vowel = index > 0 and not consonant

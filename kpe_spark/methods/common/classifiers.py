@@ -1,4 +1,4 @@
-"""Naive Bayes and maximum entropy over discretised features, and simple weighting."""
+"""This module holds Naive Bayes and maximum entropy over discretised features, and simple weighting."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _INVERSE_PENALTY = 1.0
 
 @dataclass(frozen=True)
 class Bins:
-    """The bins of one column. Bin 0 lies below the first edge, or holds every category that is not listed."""
+    """These are the bins of one column. Bin 0 lies below the first edge, or holds every category that is not listed."""
 
     edges: Array
     categorical: bool
@@ -60,7 +60,7 @@ class LogOdds:
         return arrays
 
     def terms(self, features: Array) -> list[Array]:
-        """What each column adds."""
+        """Returns what each column adds."""
         columns = zip(self.bins, self.weights, features, strict=True)
         return [weights[bins.of(values)] for bins, weights, values in columns]
 
@@ -102,7 +102,7 @@ def simple_weighting(features: Array, scales: Sequence[Scale], offsets: Array) -
 
 
 def scaled_columns(features: Array, scales: Sequence[Scale], offsets: Array) -> Iterator[Array]:
-    """Each runs, within a document, from 0 at its worst to 1 at its best."""
+    """Yields each column, scaled within a document from 0 at its worst to 1 at its best."""
     for values, scale in zip(features.astype(np.float64), scales, strict=True):
         values = -values if scale is Scale.FALLING else values
         least, greatest = -group_maxima(-values, offsets), group_maxima(values, offsets)

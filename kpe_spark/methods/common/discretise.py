@@ -1,4 +1,4 @@
-"""Ways to cut a feature's range into bins. Each gives sorted float32 values, the least of each bin but the first."""
+"""This module cuts a feature's range into bins. A cut is a float32, and is the least value of its bin."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ _QUANTILES = 10
 
 
 def decile_cuts(values: Array, label: Array) -> Array:
-    """A tenth of the positive examples in each bin, or a bin for each value if there are no more than ten."""
+    """Puts a tenth of the positive examples in each bin, or gives each value a bin if there are no more than ten."""
     levels = np.unique(values)
     if len(levels) <= _QUANTILES:
         return levels[1:].astype(np.float32)
@@ -17,7 +17,7 @@ def decile_cuts(values: Array, label: Array) -> Array:
 
 
 def entropy_cuts(values: Array, label: Array) -> Array:
-    """As KEA's: split where entropy falls most, for as long as that shortens the description of the labels."""
+    """Splits where entropy falls most, as KEA does, for as long as that shortens the description of the labels."""
     levels, level = np.unique(values, return_inverse=True)
     sizes, positives = offsets_of(np.bincount(level)), offsets_of(np.bincount(level[label], minlength=len(levels)))
     cuts, stretches = [], [(0, len(levels))]
@@ -32,7 +32,10 @@ def entropy_cuts(values: Array, label: Array) -> Array:
 
 
 def _best_split(sizes: Array, positives: Array) -> int | None:
-    """Both are running totals over the levels. The last level of the left side, if a split is worth making."""
+    """Returns the last level of the left side, if a split is worth making.
+
+    Both arrays are running totals over the levels.
+    """
     n = sizes[-1]
     left_entropy, right_entropy = _entropy(sizes, positives), _entropy(n - sizes, positives[-1] - positives)
     after = (sizes * left_entropy + (n - sizes) * right_entropy)[:-1] / n

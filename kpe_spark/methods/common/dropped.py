@@ -1,4 +1,4 @@
-"""Which rule keeps a phrase of the text from being a candidate."""
+"""This module tells which rule keeps a phrase of the text from being a candidate."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ ONLY_METADATA = Rule("metadata", "It occurs only among the authors, acknowledgem
 
 
 def unusable(case: Scored, first: int, length: int) -> Iterator[Rule]:
-    """What no method, and no vocabulary, lets through."""
+    """Yields the rules by which no method, and no vocabulary, lets a phrase through."""
     batch, tokens = case.batch, np.arange(first, first + length)
     if batch.sentence_start[tokens[1:]].any():
         yield Rule("sentence", "Its words are not in one sentence.")

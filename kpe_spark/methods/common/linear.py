@@ -20,7 +20,10 @@ from kpe_spark.methods.common.reasons import (
 def against_the_average(
     combined_as: str, bias: float, terms: Array, columns: Sequence[str], words: Callable[[str, int], str]
 ) -> Explainer:
-    """`terms` has a row for each column, with what it adds for each candidate."""
+    """Explains a candidate beside the average one.
+
+    `terms` has a row for each column, with what it adds for each candidate.
+    """
     average = terms.mean(axis=1)
 
     def explain(candidate: int) -> Explanation:

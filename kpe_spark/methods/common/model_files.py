@@ -1,4 +1,4 @@
-"""What every trained method stores: arrays in `model.npz`, and the settings in its manifest that explain them."""
+"""Every trained method stores arrays in `model.npz`, and in its manifest the settings that explain them."""
 
 import io
 import json

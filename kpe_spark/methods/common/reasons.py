@@ -94,7 +94,7 @@ class Scored:
 
 
 def occurrences_of(candidates: Candidates, candidate: int) -> tuple[Array, Array]:
-    """Their first tokens, and their lengths."""
+    """Returns the first tokens and the lengths of a candidate's occurrences."""
     own = slice(*candidates.occurrence_offsets[candidate : candidate + 2])
     return candidates.occurrence_first[own].astype(np.int64), candidates.occurrence_length[own].astype(np.int64)
 

@@ -1,4 +1,4 @@
-"""From scores to each document's best candidates, in order."""
+"""This module goes from scores to each document's best candidates, in order."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Selection(NamedTuple):
 def select(
     context: Context, scores: Array, cut: Callable[[Array], int], top_k: int | None, min_score: float | None = None
 ) -> Selection:
-    """The `top_k` best of each document, or with None the method's own `cut`. Ties are broken by key."""
+    """Returns the `top_k` best of each document, or with None the method's own `cut`. Ties are broken by key."""
     candidates = context.candidates
     wanted, threshold = _thresholds(scores, candidates.offsets, cut, top_k)
     if min_score is not None:
@@ -46,13 +46,13 @@ def select(
 
 
 def best_expected_f1(ranked_probabilities: Array) -> int:
-    """The number of phrases that gives the best F1 to be expected."""
+    """Returns the number of phrases that gives the best F1 to be expected."""
     expected_hits = np.cumsum(ranked_probabilities)
     return int(np.argmax(expected_hits / (np.arange(1, len(expected_hits) + 1) + expected_hits[-1]))) + 1
 
 
 def _thresholds(scores: Array, offsets: Array, cut: Callable[[Array], int], top_k: int | None) -> tuple[Array, Array]:
-    """For each document, how many to return and the score of the last of them."""
+    """Returns, for each document, how many phrases it gets and the score of the last of them."""
     wanted, threshold = group_sums(scores > LEFT_OUT, offsets), np.zeros(len(offsets) - 1)
     if top_k is not None and top_k <= _SORTED_BY_INSERTION:
         return np.minimum(wanted, top_k), kth_greatest(scores, offsets, top_k)

@@ -1,4 +1,4 @@
-"""Labelled documents to examples, for any method that learns."""
+"""This module defines the two kinds of learner, and turns labelled documents into examples."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -76,7 +76,7 @@ class Examples(NamedTuple):
 
 
 def gold_keys(labels: Sequence[Sequence[Sequence[str]]], stemmed: Sequence[bool], language: Language) -> list[set[str]]:
-    """For each document, the keys of every accepted form of its keyphrases."""
+    """Returns, for each document, the keys of every accepted form of its keyphrases."""
     forms = [[form for phrase in phrases for form in phrase] for phrases in labels]
     keys = {}
     for flag in set(stemmed):

@@ -1,4 +1,4 @@
-"""Section 5: the relatedness of a document's terms, as a symmetric matrix of affinities from 0 to 1."""
+"""Section 5 relates a document's terms. The result is a symmetric matrix of affinities from 0 to 1."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from kpe_spark.tables.wikipedia import Wikipedia
 
 
 def cooccurrence(term_of_word: Array, terms: int, window: int) -> Array:
-    """How often two terms are within `window` words. Stop words, which are term -1, keep their places."""
+    """Returns how often two terms are within `window` words. Stop words, which are term -1, keep their places."""
     cells = []
     for distance in range(1, window):
         left, right = term_of_word[:-distance], term_of_word[distance:]
@@ -17,7 +17,7 @@ def cooccurrence(term_of_word: Array, terms: int, window: int) -> Array:
 
 
 def by_wikipedia(wikipedia: Wikipedia, measure: str, key_hash: Array, sigma: float | None) -> Array:
-    """A term that Wikipedia lacks is related to nothing."""
+    """Relates terms by a measure from Wikipedia. A term that Wikipedia lacks is related to nothing."""
     known = np.flatnonzero(wikipedia.terms.pages[wikipedia.terms.find(key_hash)])
     i, j = (known[index] for index in np.triu_indices(len(known), 1))
     values = wikipedia.measure(measure, key_hash, i, j)
@@ -31,7 +31,9 @@ def by_wikipedia(wikipedia: Wikipedia, measure: str, key_hash: Array, sigma: flo
 
 
 def similarity_of_distance(d: Array, sigma: float | None) -> Array:
-    """Formula 7. No one sigma suits both distances, or two sizes of Wikipedia, so by default it is their median."""
+    """Applies formula 7. No one sigma suits both distances, or two sizes of Wikipedia, so by default it is their
+    median.
+    """
     if sigma is None:
         measured = d[(d > 0) & (d < np.inf)]
         sigma = float(np.median(measured)) if len(measured) else 1.0
@@ -40,12 +42,12 @@ def similarity_of_distance(d: Array, sigma: float | None) -> Array:
 
 
 def affinity_of_pmi(pmi: Array) -> Array:
-    """log2(1 + ratio): near the PMI where that is high, and 0 for a count of zero. Negative values keep their order."""
+    """Returns log2(1 + ratio), which is near a high PMI, is 0 for no count, and keeps negative values in order."""
     return np.logaddexp2(0, pmi)
 
 
 def of_groups(affinity: Array, membership: Array) -> Array:
-    """Between noun groups, the mean affinity of their terms, with 1 for a term that they share."""
+    """Relates two noun groups by the mean affinity of their terms, with 1 for a term that they share."""
     shares = membership / np.maximum(membership.sum(axis=1, keepdims=True), 1)
     above = np.triu(shares @ (affinity + np.eye(len(affinity))) @ shares.T, 1)
     return _scaled(above + above.T)

@@ -13,7 +13,10 @@ DAMPING, STEADY_ITERATIONS, MOST_ITERATIONS = 0.9, 100, 1000
 
 
 def propagate(similarity: Array, iterations: int = MOST_ITERATIONS) -> tuple[Array, bool]:
-    """The points that stand as exemplars at the end, and whether they had settled. Preferences are on the diagonal."""
+    """Returns the points that stand as exemplars at the end, and whether they had settled.
+
+    Preferences are on the diagonal.
+    """
     messages = np.zeros((2, *similarity.shape))
     is_exemplar = np.zeros(len(similarity), np.bool_)
     settled = _pass_messages(similarity, messages[0], messages[1], np.empty(len(similarity)), iterations, is_exemplar)
@@ -22,7 +25,7 @@ def propagate(similarity: Array, iterations: int = MOST_ITERATIONS) -> tuple[Arr
 
 @kernel
 def _pass_messages(s: Array, r: Array, a: Array, support: Array, iterations: int, is_exemplar: Array) -> bool:
-    """In the symbols of Frey and Dueck: similarity, responsibility and availability."""
+    """Passes the messages. Similarity, responsibility and availability have the symbols of Frey and Dueck."""
     n, steady = len(s), 0
     for _ in range(iterations):
         support.fill(0)

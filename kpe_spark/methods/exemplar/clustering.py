@@ -1,4 +1,4 @@
-"""Sections 6 and 7: from a symmetric matrix of affinities, none negative, to the exemplar of each cluster.
+"""Sections 6 and 7 go from a symmetric matrix of affinities, none negative, to the exemplar of each cluster.
 
 Points come in order of salience. A tie for exemplar, as in every cluster of two, goes to the earlier.
 """
@@ -27,7 +27,7 @@ class Clusters(NamedTuple):
 
 # SciPy is imported late because it takes a while, and other methods never need it.
 def at_least_components(affinity: Array, clusters: int) -> int:
-    """No fewer clusters than the graph has components, as nothing says which of those to join."""
+    """Returns no fewer clusters than the graph has components, as nothing says which of those to join."""
     from scipy.sparse.csgraph import connected_components
 
     if len(affinity) - np.count_nonzero(affinity, axis=1).max() <= clusters:  # as many components as there can be
@@ -36,7 +36,7 @@ def at_least_components(affinity: Array, clusters: int) -> int:
 
 
 def hierarchical(affinity: Array, clusters: int) -> Clusters:
-    """Average linkage. An exemplar has the greatest affinity with the rest of its cluster."""
+    """Clusters by average linkage. An exemplar has the greatest affinity with the rest of its cluster."""
     from scipy.cluster.hierarchy import linkage
 
     n = len(affinity)
@@ -49,7 +49,9 @@ def hierarchical(affinity: Array, clusters: int) -> Clusters:
 
 
 def spectral(affinity: Array, clusters: int, seed: int) -> Clusters:
-    """Ng, Jordan and Weiss's method, by SVD. An exemplar is the point nearest to its cluster's centroid."""
+    """Clusters by Ng, Jordan and Weiss's method, with an SVD. An exemplar is the point nearest to its cluster's
+    centroid.
+    """
     label, distance = k_means(spectral_embedding(affinity, clusters), clusters, seed)
     return Clusters(_best_in_each(label, distance), label)
 

@@ -1,4 +1,4 @@
-"""The clusters of `exemplar`, and what they mean for a noun group."""
+"""This module shows the clusters of `exemplar`, and what they mean for a noun group."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ class Cluster(NamedTuple):
 
 
 def clusters_of(case: Scored, method: Exemplar) -> list[Cluster]:
-    """The most salient first."""
+    """Returns a document's clusters, the most salient first."""
     return _Clustered(case, method, method.judge(case.context)).clusters()
 
 

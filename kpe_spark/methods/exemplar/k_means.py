@@ -14,7 +14,10 @@ TOLERANCE = 1e-9  # distances closer than this are a tie, whatever rounding did 
 
 
 def k_means(points: Array, clusters: int, seed: int) -> tuple[Array, Array]:
-    """Each point's cluster, and its squared distance from the centroid. Equal points may leave clusters unused."""
+    """Returns each point's cluster, and its squared distance from the centroid.
+
+    Equal points may leave clusters unused.
+    """
     gram = points @ points.T
     seeds = np.empty(clusters, np.int64)
     found = _spread_seeds(gram, np.random.default_rng(seed).random(clusters), np.full(len(gram), np.inf), seeds)
@@ -30,7 +33,7 @@ def lloyd(gram: Array, seeds: Array) -> tuple[Array, Array]:
 
 @kernel
 def _spread_seeds(gram: Array, draws: Array, nearest: Array, seeds: Array) -> int:
-    """k-means++: each seed is drawn with a chance that follows its squared distance from the nearest so far."""
+    """Draws each seed with a chance that follows its squared distance from the nearest so far, as k-means++ does."""
     seed = int(draws[0] * len(gram))
     for count in range(len(seeds)):
         seeds[count] = seed

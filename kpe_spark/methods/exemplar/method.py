@@ -1,4 +1,4 @@
-"""`exemplar`: noun groups that hold an exemplar term, less frequent single words."""
+"""`exemplar` returns the noun groups that hold an exemplar term, less the frequent single words."""
 
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -31,7 +31,7 @@ _COMMONEST_RATE, _HEAD_START = 10_000, 10
 
 
 class Judgement(NamedTuple):
-    """Of each noun group of a batch."""
+    """This says what became of each noun group of a batch."""
 
     scores: Array
     chosen: Array  # it holds, or is, an exemplar
@@ -110,7 +110,7 @@ class Exemplar(Method):
         return len(ranked_scores)
 
     def _choose(self, document: "_Document") -> tuple[Array, tuple[Array, Clusters], list[str]]:
-        """Whether each noun group holds, or is, an exemplar; the points and their clusters; and any warnings."""
+        """Returns whether each noun group holds or is an exemplar, the points with their clusters, and any warnings."""
         terms, capped = _most_salient(document.salience)
         point = np.full(len(document.salience) + 1, -1)  # the last is for words that are no terms
         point[terms] = np.arange(len(terms))
@@ -155,7 +155,7 @@ class Exemplar(Method):
 
 @dataclass(frozen=True)
 class _Document:
-    """Its terms and noun groups are numbered from 0."""
+    """A document's terms and noun groups are numbered from 0 here."""
 
     term_of_word: Array
     key_hash: Array  # for each term
@@ -166,7 +166,7 @@ class _Document:
 
 
 def _most_salient(salience: Array) -> tuple[Array, bool]:
-    """Those above zero, best first; and whether the cap left any out."""
+    """Returns the places of the values above zero, best first, and whether the cap left any out."""
     order = np.argsort(-salience, kind="stable")[: np.count_nonzero(salience)]
     return order[:MAX_CLUSTERED], len(order) > MAX_CLUSTERED
 

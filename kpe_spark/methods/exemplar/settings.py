@@ -1,4 +1,4 @@
-"""The settings of `exemplar`, as a user gives them."""
+"""This module checks the settings of `exemplar`, as a user gives them."""
 
 import math
 import re
@@ -76,7 +76,7 @@ class Settings:
 
     @property
     def measure(self) -> str | None:
-        """The one from Wikipedia, if any."""
+        """Gives the kind of relatedness that comes from Wikipedia, if there is one."""
         return next((kind for kind in self.kinds if kind != COOCCURRENCE), None)
 
 

@@ -1,4 +1,4 @@
-"""`hulth`: Hulth 2003's best setting. N-grams are classified by three counts and their pattern of tags."""
+"""`hulth` classifies n-grams by three counts and their pattern of tags."""
 
 from dataclasses import dataclass
 
@@ -59,7 +59,7 @@ class HulthLearner(CandidateLearner):
 
 
 def _ngrams(batch: Batch, stop_keys: frozenset[str]) -> Candidates:
-    """Up to three words, with no stop word at either end."""
+    """Returns the spans of up to three words that have no stop word at either end."""
     spans = find_spans(batch, PREPOSITION, MAX_WORDS)
     return grouped_by_key(batch, spans.first, spans.length, stop_keys)
 

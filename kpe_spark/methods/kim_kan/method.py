@@ -1,4 +1,4 @@
-"""A recipe with what it has learned, and how it learns that."""
+"""This module joins a recipe to what it has learned, and learns that."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace

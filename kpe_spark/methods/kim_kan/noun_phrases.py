@@ -1,4 +1,4 @@
-"""Matches of NP and of NP-link-NP, where a link is a preposition or a possessive, with all their substrings."""
+"""This module matches NP and NP-link-NP, with all their substrings. A link is a preposition or a possessive."""
 
 from typing import NamedTuple
 
@@ -20,14 +20,14 @@ class Occurrences(NamedTuple):
         return Occurrences(*(array[indices] for array in self))
 
     def halves(self) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
-        """The first token and length of the noun phrase on each side of the link."""
+        """Returns the first token and length of the noun phrase on each side of the link."""
         return (self.first, self.link), (self.first + self.link + 1, self.length - self.link - 1)
 
 
 def find_occurrences(
     batch: Batch, classes: Array, links: list[int], longest_np: int, longest_linked: int, halves_only: bool
 ) -> Occurrences:
-    """In order of first token. With `halves_only`, a noun phrase is a match only where it stands by a link."""
+    """Returns the matches in order of first token. With `halves_only`, a noun phrase matches only beside a link."""
     # One more item than tokens, so that the kernels can look past the last.
     phrase_start, phrase_end = np.full((2, len(classes) + 1), -1, np.int32)
     _find_phrases(classes, batch.sentence_start, phrase_start, phrase_end)
@@ -46,7 +46,7 @@ def find_occurrences(
 
 @kernel
 def _find_phrases(classes: Array, sentence_start: Array, phrase_start: Array, phrase_end: Array) -> None:
-    """For each token of a longest match of (noun|adjective)* noun, where the match starts and ends."""
+    """Notes, for each token of a longest match of (noun|adjective)* noun, where the match starts and ends."""
     end = -1
     for at in range(len(classes) - 1, -1, -1):
         if classes[at] > ADJECTIVE:

@@ -33,7 +33,7 @@ class Recipe:
             raise SettingsError(f"{categories[0]} is a category, which only a classifier that learns can weigh.")
 
     def changed(self, rules: Any = None, features: Any = None, classifier: str | None = None) -> "Recipe":
-        """With the settings as a user gives them: lists, or strings with commas."""
+        """Returns the recipe with these settings, which are lists or strings with commas, as a user gives them."""
         return replace(
             self,
             rules=self.rules if rules is None else _parse_rules(rules),
@@ -43,7 +43,7 @@ class Recipe:
 
     @property
     def scales(self) -> list[Scale]:
-        """Of each column."""
+        """Gives the scale of each column."""
         return [FEATURES[name].scale for name in column_names(self.features)]
 
     @property
@@ -61,7 +61,7 @@ def _items(given: Any) -> list[str]:
 
 
 def _parse_rules(given: Any) -> tuple[int, ...]:
-    """From items such as 5, Rule5 and 1-4."""
+    """Reads rules from items such as 5, Rule5 and 1-4."""
     rules: set[int] = set()
     for item in _items(given):
         if not (match := re.fullmatch(r"(?i:rule)?([1-6])(?:-([1-6]))?", item)) or match[1] > (match[2] or "6"):
@@ -71,7 +71,7 @@ def _parse_rules(given: Any) -> tuple[int, ...]:
 
 
 def _parse_features(given: Any) -> tuple[str, ...]:
-    """From items such as F1a, F9b-d, and F4 for all its variants. In the paper's order, whatever the user's."""
+    """Reads features from items such as F1a, F9b-d, and F4 for all its variants. They come in the paper's order."""
     chosen: set[str] = set()
     for item in _items(given):
         names = []

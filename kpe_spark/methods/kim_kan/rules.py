@@ -1,4 +1,4 @@
-"""Kim & Kan's candidate selection rules (their Table 1).
+"""These are Kim & Kan's candidate selection rules, from their Table 1.
 
 1. Frequency: a simplex word occurs at least twice.
 2. Length: up to three words, or four in PP form.
@@ -46,7 +46,7 @@ class RuleCandidates(Candidates):
 
     @cached_property
     def owner(self) -> Array:
-        """For each occurrence, its candidate."""
+        """Gives, for each occurrence, its candidate."""
         return owners(self.occurrence_offsets)
 
     @cached_property
@@ -89,7 +89,7 @@ def select_candidates(batch: Batch, rules: tuple[int, ...], stop_keys: frozenset
 
 
 def with_alternations(keys: Iterable[str], rules: Collection[int], lexicon: Lexicon) -> set[str]:
-    """Keys of phrases as written, and the keys that Rule 3 gives them."""
+    """Returns keys of phrases as written, and the keys that Rule 3 gives them."""
     keys = set(keys)
     if OF_ALTERNATION in rules:
         keys |= {_as_compound(key, lexicon) for key in keys}
@@ -110,7 +110,7 @@ def _key_forms(link_class: Array, rules: Collection[int]) -> Array:
 
 
 def _as_compound(key: str, lexicon: Lexicon) -> str:
-    """Not for "state of the art", whose right half is no noun phrase."""
+    """Turns "a of b" into "b a". It leaves "state of the art", whose right half is no noun phrase."""
     left, *rest = key.split(f" {lexicon.genitive} ")
     return f"{rest[0]} {left}" if len(rest) == 1 and rest[0].partition(" ")[0] not in lexicon.stop_words else key
 
@@ -138,7 +138,7 @@ def _keys(batch: Batch, found: Occurrences, form: Array) -> list[str]:
 
 
 def _alternated_hashes(batch: Batch, found: Occurrences, form: Array, written_hash: Array) -> Array:
-    """The hashes of `_keys`, with strings made only for the few that are hyphenated."""
+    """Returns the hashes of `_keys`, with strings made only for the few that are hyphenated."""
     key_hash = written_hash.copy()
     hyphenated = np.flatnonzero(form == _HYPHENATED)
     key_hash[hyphenated] = hash_texts(_keys(batch, found.take(hyphenated), form[hyphenated]))

@@ -1,4 +1,4 @@
-"""What each feature adds to the ranker's log odds, by integrated gradients (Sundararajan, Taly and Yan 2017).
+"""Integrated gradients (Sundararajan, Taly and Yan 2017) tell what each feature adds to the ranker's log odds.
 
 The gradient is summed along the line from an average candidate of the same document to the one explained. The shares
 then add up to the difference between the two.
@@ -20,7 +20,7 @@ _STEPS = 1000
 
 
 def integrated_gradients(function: Function, baseline: Array, row: Array) -> tuple[float, Array]:
-    """The log odds at the baseline, and each input's share of the rest."""
+    """Returns the log odds at the baseline, and each input's share of the rest."""
     path = baseline + (np.arange(_STEPS)[:, None] + 0.5) / _STEPS * (row - baseline)
     return float(function(baseline[None])[0][0]), function(path)[1].mean(axis=0) * (row - baseline)
 
@@ -37,7 +37,10 @@ def network(layers: Sequence[Array], rows: Array) -> tuple[Array, Array]:
 
 
 def both_passes(model: RankerModel) -> tuple[list[str], Function]:
-    """The two networks as one, and its inputs. What the first pass's score adds goes to the features that made it."""
+    """Returns the two networks as one, and its inputs.
+
+    What the first pass's score adds goes to the features that made it.
+    """
     names = list(dict.fromkeys(model.first.features + model.second.features))
     names = [name for name in names if name not in FROM_THE_FIRST_PASS]
     first = [names.index(name) for name in model.first.features]

@@ -1,4 +1,4 @@
-"""The reasons behind the ranker's scores."""
+"""This module gives the reasons behind the ranker's scores."""
 
 from collections import defaultdict
 from collections.abc import Callable

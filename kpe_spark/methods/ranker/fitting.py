@@ -1,4 +1,4 @@
-"""Fitting the layers of a network, afresh or onward from others."""
+"""This module fits the layers of a network, afresh or onward from others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ def fit_layers(
 
 
 def side_by_side(members: Sequence[Sequence[Array]]) -> list[Array]:
-    """One network whose log odds are the mean of those of several, each with hidden layers."""
+    """Returns one network whose log odds are the mean of those of several, each with hidden layers."""
     from scipy.linalg import block_diag  # also off the path of extraction
 
     first, *inner, last = zip(*members, strict=True)
@@ -107,12 +107,12 @@ def _descend(
 
 
 def _parameters(layers: Sequence[Array]) -> list[Array]:
-    """In scikit-learn's order and shapes."""
+    """Returns the layers' parameters in scikit-learn's order and shapes."""
     return [*(layer[:, :-1].T for layer in layers), *(layer[:, -1] for layer in layers)]
 
 
 def _reexpressed(layers: Sequence[Array], shift: Array, scale: Array) -> tuple[Array, ...]:
-    """Layers that do to x what these do to (x - shift) * scale."""
+    """Returns layers that do to x what these do to (x - shift) * scale."""
     weights = layers[0][:, :-1] * scale
     first = np.column_stack([weights, layers[0][:, -1] - weights @ shift])
     return tuple(np.ascontiguousarray(layer, np.float32) for layer in (first, *layers[1:]))

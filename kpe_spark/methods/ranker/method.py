@@ -1,4 +1,4 @@
-"""The ranker as a method of the pipeline."""
+"""This module makes the ranker a method of the pipeline."""
 
 from dataclasses import dataclass
 from typing import Any

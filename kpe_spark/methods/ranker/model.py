@@ -1,4 +1,4 @@
-"""Two networks: a small one scores every candidate, and a larger one rescores each document's best."""
+"""The model is two networks. A small one scores every candidate, and a larger one rescores each document's best."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -78,7 +78,7 @@ class RankerModel:
         return cls(settings["style"], first, length, second, counts, records, vectors)
 
     def stored(self) -> StoredModel:
-        """With its word vectors, so that a later release may bundle others."""
+        """Returns the model with its word vectors, so that a later release may bundle others."""
         settings: dict[str, Any] = {"method": "ranker", "style": self.style, "records": list(self.records)}
         settings |= {"shortlist": self.shortlist.most, "shortest_shortlist": self.shortlist.fewest}
         settings["shortlist_floor"] = self.shortlist.floor

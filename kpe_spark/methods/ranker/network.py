@@ -1,4 +1,4 @@
-"""A small feed-forward network, scored so that no candidate's result depends on the others."""
+"""This module scores with a small feed-forward network, so that no candidate's result depends on the others."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _CHUNK_BYTES = 1 << 20  # of features, computed at a time
 
 @dataclass(frozen=True)
 class Scorer:
-    """Layers, laid out for the kernel: for each sixteen units, a row for each input and one for the bias."""
+    """The kernel takes layers in this form: for each sixteen units, a row for each input and one for the bias."""
 
     panels: tuple[Array, ...]
     inputs: tuple[int, ...]
@@ -57,7 +57,7 @@ class Scorer:
 
 
 def fit_together(layers: Sequence[Array], inputs: int) -> bool:
-    """Whether the shapes make a network with one output. The kernel checks no bounds."""
+    """Tells whether the shapes make a network with one output. The kernel checks no bounds."""
     if not layers or any(layer.ndim != 2 or layer.dtype != np.float32 for layer in layers):
         return False
     sizes = [inputs, *map(len, layers)]
@@ -66,7 +66,7 @@ def fit_together(layers: Sequence[Array], inputs: int) -> bool:
 
 @kernel
 def _apply_layer(inputs: Array, count: int, columns: Array, panels: Array, floor: float, outputs: Array) -> None:
-    """Not BLAS, whose order of additions varies with the shape. It may score a few rows past `count`."""
+    """Applies a layer without BLAS, whose order of additions varies with the shape. It may score rows past `count`."""
     size, lowest = len(columns), splat(floor)
     for block in range(0, count, _BLOCK):
         for panel in range(outputs.shape[1] // LANES):
@@ -90,7 +90,7 @@ def _apply_layer(inputs: Array, count: int, columns: Array, panels: Array, floor
 
 @kernel
 def _apply_in_pairs(inputs: Array, count: int, columns: Array, panels: Array, floor: float, outputs: Array) -> None:
-    """The same sums, for two sets of units at a time, so that each input is loaded half as often."""
+    """Makes the same sums for two sets of units at a time, so that each input is loaded half as often."""
     size, lowest = len(columns), splat(floor)
     for block in range(0, count, _BLOCK):
         for panel in range(0, outputs.shape[1] // LANES, 2):

@@ -1,4 +1,4 @@
-"""The ranker's features by topic, and what each topic says about one candidate."""
+"""This module sorts the ranker's features into topics, and words what each topic says about one candidate."""
 
 import re
 from collections.abc import Callable
@@ -23,7 +23,7 @@ class Facts:
 
     @property
     def tokens(self) -> Array:
-        """Of its first occurrence."""
+        """Gives the tokens of the candidate's first occurrence."""
         candidates = self.case.context.candidates
         return candidates.first[self.candidate] + np.arange(int(candidates.length[self.candidate]))
 

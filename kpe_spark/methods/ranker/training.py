@@ -1,4 +1,4 @@
-"""Training a ranker in one process: the first pass, then the second on the first's shortlists."""
+"""This module trains a ranker in one process: the first pass, and then the second on the first's shortlists."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ MAX_FIRST_EXAMPLES = 1_200_000  # the small network learns little from more
 
 
 class Source(NamedTuple):
-    """Documents labelled in one way."""
+    """A source holds documents that were labelled in one way."""
 
     documents: Sequence[Document]
     weight: float = 1
@@ -108,7 +108,7 @@ class RankerLearner(DocumentLearner):
 
 @dataclass(frozen=True)
 class _Material:
-    """The documents of all sources, mixed, so that those at the front are a fair sample."""
+    """This mixes the documents of all sources, so that those at the front are a fair sample."""
 
     documents: list[Document]
     gold: list[set[str]]
@@ -128,7 +128,7 @@ class _Material:
         return cls(documents, gold, weight, is_counted > 0, recorded > 0, statistics, language)
 
     def contexts(self, counts: Lookup) -> Iterator[tuple[Context, KeyphraseCounts, Array, Array]]:
-        """Each batch, the counts less its documents' own, and each of its candidates' label and document."""
+        """Yields each batch, the counts less its documents' own, and each of its candidates' label and document."""
         for rows in batches((document.length + 2 for document in self.documents), BATCH_LENGTH):
             documents, gold = self.documents[rows], self.gold[rows]
             batch = analyse(

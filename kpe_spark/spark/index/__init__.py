@@ -1,1 +1,1 @@
-"""The jobs that update and export an index."""
+"""These jobs update and export an index."""

@@ -1,4 +1,4 @@
-"""What the input adds to an index, changes in it and no longer has. No text is tokenised to find out."""
+"""This module finds what the input adds to an index, changes in it and no longer has. It tokenises no text."""
 
 import json
 from collections import Counter
@@ -93,7 +93,7 @@ def find_changes(
 
 
 def _read_once(spark: SparkSession, inputs: Inputs, scratch: Location) -> tuple[DataFrame, dict[str, Column]]:
-    """The input, stored so that it cannot change between the steps; and the user's columns, as JSON."""
+    """Stores the input, so that it cannot change between the steps. The user's columns become JSON."""
     kept = KeptColumns(inputs.columns.kept, (None,) * len(inputs.columns.kept))
     values = {name: F.col(field.name) for name, field in zip(kept.names, kept.fields, strict=True)}
     documents = read_inputs(spark, inputs, spread=False, kept=kept).drop("keyphrases", "stemmed")
@@ -102,7 +102,7 @@ def _read_once(spark: SparkSession, inputs: Inputs, scratch: Location) -> tuple[
 
 
 def _differing(rows: DataFrame, indexed: DataFrame) -> DataFrame:
-    """`id` and `change`, for each document that is not the same on both sides."""
+    """Returns `id` and `change` for each document that is not the same on both sides."""
     usable_hash = F.max(F.when(F.col("reason").isNull(), F.col("content_hash")))
     given = rows.where(F.col("id").isNotNull()).groupBy("id").agg(usable_hash.alias("now"), F.count("*").alias("times"))
     now, before = F.col("now"), F.col("content_hash")
@@ -117,7 +117,10 @@ def _differing(rows: DataFrame, indexed: DataFrame) -> DataFrame:
 
 
 def _unidentified(rows: DataFrame) -> tuple[Counter[str], dict[str, str]]:
-    """The rejects with no id, by kind, and a place for each kind. A record may move; a file that breaks off may not."""
+    """Counts the rejects with no id by kind, with a place for each.
+
+    A record may move, but a file that breaks off may not.
+    """
     rejects = rows.where(F.col("id").isNull() & (F.col("reason") != UNKNOWN_TYPE))
     is_record = F.col("source").rlike(f"{PLACE_IN_FILE}$") & ~F.col("source").startswith("after ")
     kind = F.md5(F.concat_ws(" ", F.when(~is_record, F.col("source")), "reason"))
@@ -131,6 +134,6 @@ def _json_object(values: dict[str, Column]) -> Column:
 
 
 def _content_hash() -> Column:
-    """Stored with each row: were this to change, every document would seem changed."""
+    """Returns the hash that each row stores. Were it to change, every document would seem changed."""
     fields = [F.coalesce(F.col(name), F.lit("")) for name in ("title", "text", "columns")]
     return F.sha2(F.concat_ws(":", *(F.octet_length(field).cast("string") for field in fields), *fields), 256)

@@ -1,4 +1,4 @@
-"""The n-gram counts of an index. Each layer holds what its run added and took away, unpruned."""
+"""This module writes the n-gram counts of an index. Each layer holds what its run added and took away, unpruned."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -17,7 +17,7 @@ from kpe_spark.tables.ngram_table import Counting
 def write_counts(
     added: DataFrame, removed: DataFrame | None, merged: Sequence[Location], counting: Counting, folder: Location
 ) -> None:
-    """The counts of the documents `added`, less those of the `removed`, plus the layers to be `merged`."""
+    """Writes the counts of the documents `added`, less those of the `removed`, plus the layers to be `merged`."""
     parts = [
         batch_counts(added, counting.language, counting.max_words),
         read_folders(added.sparkSession, merged, NGRAM_SCHEMA),
@@ -32,7 +32,7 @@ def write_counts(
 def write_table(
     spark: SparkSession, layers: Sequence[Location], documents: int, counting: Counting, folder: Location
 ) -> None:
-    """The pruned table, as `build-idf` would write it."""
+    """Writes the pruned table, as `build-idf` would."""
     rows = read_folders(spark, layers, TABLE_SCHEMA)
     totals = summed(rows) if len(layers) > 1 else rows
     totals.where(F.col("df") >= counting.min_count).write.parquet(folder.uri)

@@ -1,4 +1,4 @@
-"""An index as DataFrames."""
+"""This module gives an index as DataFrames."""
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -13,7 +13,7 @@ from kpe_spark.store.locations import Location, PathLike
 
 
 def read_index(spark: SparkSession, index: PathLike) -> DataFrame:
-    """A row for each document of the index's last whole run. Later runs do not change the DataFrame."""
+    """Returns a row for each document of the index's last whole run. Later runs do not change the DataFrame."""
     return as_published(spark, Store(Location.of(index)).require_current())
 
 
@@ -30,7 +30,7 @@ def as_published(spark: SparkSession, snapshot: Snapshot) -> DataFrame:
 
 
 def current_rows(spark: SparkSession, snapshot: Snapshot | None) -> DataFrame:
-    """A row stands unless a run after its own has retired its id."""
+    """Returns the current rows. A row stands unless a run after its own has retired its id."""
     rows = read_folders(spark, snapshot.folders(DOCUMENTS) if snapshot else [], ROW_SCHEMA)
     if not snapshot or len(snapshot.layers) == 1:
         return rows

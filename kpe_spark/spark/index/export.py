@@ -1,4 +1,4 @@
-"""`kpe export -o DIR`: the current index as one plain folder of results."""
+"""`kpe export -o DIR` writes the current index as one plain folder of results."""
 
 from pyspark.sql import SparkSession
 

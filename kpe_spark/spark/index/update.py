@@ -1,4 +1,4 @@
-"""`kpe index`: one run, from the last published one and the input."""
+"""`kpe index` makes one run from the last published one and the input."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -35,7 +35,7 @@ _CONTENT = ("id", *(field.name for field in CONTENT))
 def run_index(
     spark: SparkSession, store: Store, base: Snapshot | None, request: Request, attempt: Attempt, keep_runs: int
 ) -> None:
-    """What it did goes into the attempt's summary."""
+    """Makes a run, and notes what it did in the attempt's summary."""
     changed_settings = request.changes_from(base)
     spark.conf.set("spark.sql.parquet.writeLegacyFormat", "false")  # readers with no Spark name nested columns by path
     with store.new_run(base) as run:
@@ -65,7 +65,7 @@ def run_index(
 
 
 def _is_due(base: Snapshot, request: Request) -> bool:
-    """Whether there is work to do though no document has changed."""
+    """Tells whether there is work to do though no document has changed."""
     if request.needs_recount(base) or (request.compact and len(base.layers) > 1):
         return True
     if not request.rescore:
@@ -94,7 +94,7 @@ class _Update:
 
     @property
     def compacts(self) -> bool:
-        """Whether the new layer takes in all the others."""
+        """Tells whether the new layer takes in all the others."""
         layers = self.base.manifest["layers"] if self.base else []
         retired = sum(layer["retired"] for layer in layers[1:]) + self.changes.retired_count
         asked = self.request.compact or self.request.rescore
@@ -105,7 +105,7 @@ class _Update:
         return self.indexed.join(self.changes.retired, "id", "left_anti")
 
     def write(self, counts: dict[str, int]) -> Manifest:
-        """The run's files, and the manifest that would publish them. `counts` gets those of its work."""
+        """Writes the run's files, and returns the manifest that would publish them. `counts` gets those of its work."""
         base, settings, folder = self.base, self.request.settings(self.base), self.run.folder
         before = base.manifest["counts"]["documents"] if base else 0
         documents = before + counts["new"] - counts["removed"]
@@ -150,7 +150,7 @@ class _Update:
         return rows.select(*_CONTENT).repartition(tasks)
 
     def _with_fresh(self, rows: DataFrame) -> DataFrame:
-        """`rows` are most of the index."""
+        """Adds the new and changed documents to `rows`, which are most of the index."""
         size = sum(layer["bytes"][DOCUMENTS] for layer in self.base.manifest["layers"]) if self.base else 0
         both = self.changes.fresh.select(*_CONTENT).unionByName(rows.select(*_CONTENT))
         return self._spread(both, size + self.changes.fresh_bytes)
@@ -197,7 +197,7 @@ class _Update:
         retired.write.parquet((self.run.folder / RETIRED).uri)
 
     def _checked(self, snapshot: Snapshot, expected: int) -> tuple[dict[str, Any], int]:
-        """The counts of the index as readers will find it, and how many of its rows this run made."""
+        """Returns the counts of the index as readers will find it, and how many of its rows this run made."""
         [[documents, outdated, warned, made]] = (
             current_rows(self.spark, snapshot)
             .select(

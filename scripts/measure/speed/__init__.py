@@ -1,1 +1,1 @@
-"""The parts of scripts/measure/benchmark.py."""
+"""These are the parts of scripts/measure/benchmark.py."""

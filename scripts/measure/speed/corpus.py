@@ -1,4 +1,4 @@
-"""Corpora of any size, made from the real documents. They are kept in out/."""
+"""This module makes corpora of any size from the real documents, and keeps them in out/."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ _RARE_SPELLINGS = ("ph", "z", "rg", "ya")
 
 @cache
 def real_documents() -> list[tuple[str | None, str]]:
-    """The Wikipedia articles, ACM's abstracts and two sets of papers, mixed."""
+    """Returns the Wikipedia articles, ACM's abstracts and two sets of papers, mixed."""
     rows = pq.read_table(data_path("wikipedia/articles"), columns=["title", "text"]).to_pylist()
     rows += [row for name in ("acm.train", "semeval2010.train", "krapivin.train") for row in labelled(name)]
     random.Random(0).shuffle(rows)
@@ -26,7 +26,10 @@ def real_documents() -> list[tuple[str | None, str]]:
 
 
 def documents() -> Iterator[dict[str, str | None]]:
-    """The real ones, then copies without end. A copy has its sentences in a new order, and new rare words."""
+    """Yields the real documents, and then copies without end.
+
+    A copy has its sentences in a new order, and new rare words.
+    """
     for copy in count():
         chance, letter = random.Random(copy), chr(ord("a") + copy % 26)
         for number, (title, text) in enumerate(real_documents()):
@@ -40,7 +43,7 @@ def documents() -> Iterator[dict[str, str | None]]:
 
 
 def made(name: str, make: Callable[[Path], object]) -> Path:
-    """A folder that `make` fills the first time."""
+    """Returns a folder that `make` fills the first time."""
     if not (FOLDER / name).exists():
         draft = FOLDER / f"draft-{name}"
         draft.mkdir(parents=True, exist_ok=True)
@@ -50,7 +53,7 @@ def made(name: str, make: Callable[[Path], object]) -> Path:
 
 
 def corpus(megabytes: int) -> Path:
-    """A folder of Parquet with just over that much text."""
+    """Returns a folder of Parquet with just over that much text."""
 
     def make(folder: Path) -> None:
         source = documents()

@@ -1,4 +1,4 @@
-"""Whole Spark jobs: beside the peers, at two sizes, and on awkward input."""
+"""This module times whole Spark jobs beside the peers, at two sizes, and on awkward input."""
 
 import gzip
 import json
@@ -66,7 +66,10 @@ def _one_core_rate(file: Path, core: int = 0) -> float:
 
 
 def _plain_rates(files: list[Path]) -> tuple[list[float], float]:
-    """With no Spark: each file on one core, then all at once on a core each. Virtual cores may slow each other."""
+    """Times each file on one core with no Spark, and then all at once on a core each.
+
+    Virtual cores may slow each other.
+    """
     with ProcessPoolExecutor(CORES, get_context("spawn")) as pool:
         together = sum(pool.map(_one_core_rate, files, range(CORES)))
     return [_one_core_rate(file) for file in files], together
@@ -142,7 +145,7 @@ def _books_among_abstracts(folder: Path) -> None:
 
 
 def _huge_table(folder: Path, ngrams: int = 50_000_000) -> None:
-    """Made-up pairs of words: only its size is real."""
+    """Writes a table of made-up pairs of words. Only its size is real."""
     for start in range(0, ngrams, ngrams // 10):
         numbers = np.arange(start, start + ngrams // 10)
         words = (pa.array(part).cast(pa.string()) for part in np.divmod(numbers, 10_000))

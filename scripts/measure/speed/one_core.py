@@ -1,4 +1,4 @@
-"""From raw text to ten keyphrases on one core, beside the peers."""
+"""This module times the way from raw text to ten keyphrases on one core, beside the peers."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""What a Spark user would write in place of our jobs:  peer_jobs.py yake|ngrams INPUT OUTPUT"""
+"""A Spark user would write these in place of our jobs. Run it as `peer_jobs.py yake|ngrams INPUT OUTPUT`."""
 
 import sys
 from collections.abc import Iterable, Iterator

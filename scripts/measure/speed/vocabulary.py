@@ -1,4 +1,4 @@
-"""The default ranker with and without a large controlled vocabulary."""
+"""This module times the default ranker with and without a large controlled vocabulary."""
 
 import csv
 import gzip
@@ -21,7 +21,7 @@ TERMS, JOB_MEGABYTES = 500_000, 100
 
 
 def _phrases_of_titles() -> Iterator[str]:
-    """Each key once. They are of the documents' own field, so that many match."""
+    """Gives phrases of titles, each key once. They are of the documents' own field, so that many match."""
     extractor, seen = Extractor(top_k=5), set()
     with gzip.open(data_path("titles/dblp-titles.txt.gz"), "rt") as file:
         while titles := list(islice(file, 50_000)):

@@ -1,4 +1,4 @@
-"""Kim & Kan's features, by their names in the paper. Each is one function, in a file for its section of the paper."""
+"""Kim & Kan's features have their names from the paper. Each is one function, in a file for its section."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -51,10 +51,10 @@ FEATURES = {
 
 
 def column_names(features: Sequence[str]) -> list[str]:
-    """For each row of `feature_matrix`, the feature that it belongs to."""
+    """Returns, for each row of `feature_matrix`, the feature that it belongs to."""
     return [name for name in features for _ in range(FEATURES[name].columns)]
 
 
 def feature_matrix(evidence: Evidence, features: Sequence[str]) -> Array:
-    """Rows of float32, with a column for each candidate."""
+    """Returns rows of float32, with a column for each candidate."""
     return np.vstack([FEATURES[name].function(evidence) for name in features], dtype=np.float32)

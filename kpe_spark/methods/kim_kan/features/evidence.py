@@ -1,4 +1,4 @@
-"""The counts that Kim & Kan's features are made of."""
+"""This module holds the counts that Kim & Kan's features are made of."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,17 +32,17 @@ class Evidence(Context):
 
     @cached_property
     def tf(self) -> Array:
-        """Exact matches."""
+        """Counts each candidate's exact matches."""
         return group_sums(self.candidates.occurrences.exact, self.candidates.occurrence_offsets)
 
     @cached_property
     def substring_tf(self) -> Array:
-        """Occurrences inside a longer phrase: grid computing, in "efficient grid computing algorithm"."""
+        """Counts the occurrences inside a longer phrase, as of grid computing in a "grid computing algorithm"."""
         return self.candidates.count - self.tf
 
     @cached_property
     def words(self) -> Array:
-        """Less the preposition or possessive, so that alternations are equally long."""
+        """Counts a candidate's words less its preposition or possessive, so that alternations are equally long."""
         exact = self.candidates.first_exact
         return exact.length.astype(np.int64) - (exact.link > 0)
 
@@ -51,21 +51,21 @@ class Evidence(Context):
         return self.words == 1
 
     def by_type(self, tf: Array) -> Array:
-        """`tf` over its mean among the document's candidates of the same type, simplex word or NP."""
+        """Returns `tf` over its mean among the document's candidates of the same type, simplex word or NP."""
         group = 2 * self.candidates.document + self.simplex
         return tf * np.bincount(group)[group] / np.bincount(group, tf)[group]
 
     def count_in(self, table: NgramTable) -> Array:
-        """The table's count for the commonest of the forms in which the document writes a candidate."""
+        """Returns the table's count for the commonest of the forms in which the document writes a candidate."""
         counts = table.df[self.candidates.written_hash].astype(np.float64)
         return np.maximum.reduceat(counts, self.candidates.occurrence_offsets[:-1])
 
     def idf(self, table: NgramTable) -> Array:
-        """log(N / df), smoothed, and scaled so that an unseen phrase has 1 in a table of any size."""
+        """Returns log(N / df), smoothed, and scaled so that an unseen phrase has 1 in a table of any size."""
         return 1 - np.log(self.count_in(table) + 1) / np.log(table.documents + 2)
 
     def position(self, occurrence: Array) -> Array:
-        """The share of the document that comes before an occurrence of each candidate."""
+        """Returns the share of the document that comes before an occurrence of each candidate."""
         start = self.batch.token_offsets[self.candidates.document]
         return (self.candidates.occurrence_first[occurrence] - start) / self.document_length
 

@@ -1,4 +1,4 @@
-"""Section 5.4: what a candidate looks like."""
+"""Section 5.4 describes what a candidate looks like."""
 
 import re
 
@@ -11,7 +11,7 @@ from kpe_spark.text.acronyms import defined_acronyms
 
 
 def f10(e: Evidence) -> Array:
-    """Acronym: is it an acronym that the document defines, or the long form of one?"""
+    """F10 tells whether it is an acronym that the document defines, or the long form of one."""
     candidates = e.candidates
     first, length = defined_acronyms(e.batch)
     defining = np.isin(
@@ -21,19 +21,19 @@ def f10(e: Evidence) -> Array:
 
 
 def f11(e: Evidence) -> Array:
-    """POS sequence, as a category."""
+    """F11 is its sequence of tags, as a category."""
     return _sequence(e, e.batch.tag)
 
 
 def f12(e: Evidence) -> Array:
-    """Suffix sequence, as a category."""
+    """F12 is its sequence of suffixes, as a category."""
     matches = map(re.compile(e.batch.language.patterns.suffixes).fullmatch, e.batch.words.folded.to_list())
     suffix = np.array([match.lastindex if match else 0 for match in matches], np.int64)
     return _sequence(e, suffix[e.batch.word])
 
 
 def f13(e: Evidence) -> Array:
-    """Length, in words."""
+    """F13 is its length in words."""
     return e.words
 
 

@@ -1,4 +1,4 @@
-"""Section 5.2: how much a candidate has to do with the other likely keyphrases."""
+"""Section 5.2 measures how much a candidate has to do with the other likely keyphrases."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ WINDOW = 5  # tokens on each side
 
 
 def f6(e: Evidence) -> Array:
-    """Co-occurrence of another candidate in sections: the most key sections that it shares with any one other."""
+    """F6 is the most key sections that it shares with any one other candidate."""
     sections = np.packbits(e.in_section, axis=0, bitorder="little")[0]  # a bit for each
     shared = np.zeros(len(sections), np.uint8)
     for pattern in np.unique(sections[sections > 0]):  # at most 127, however many candidates there are
@@ -24,17 +24,17 @@ def f6(e: Evidence) -> Array:
 
 
 def f7a(e: Evidence) -> Array:
-    """Title overlap: does it occur in the title collection?"""
+    """F7a tells whether it occurs in the collection of titles."""
     return f7b(e) > 0
 
 
 def f7b(e: Evidence) -> Array:
-    """Title overlap: in how many titles?"""
+    """F7b is the number of titles that it occurs in."""
     return e.count_in(e.table("titles"))
 
 
 def f8(e: Evidence) -> Array:
-    """Keyphrase cohesion: the mean cosine of its context vector with those of the top N others by TF*IDF."""
+    """F8 is the mean cosine of its context vector with those of the top N others by TF*IDF."""
     document = e.candidates.document
     rank = np.empty(len(document), np.int64)
     rank[np.lexsort((-f1a(e), document))] = np.arange(len(document)) - e.candidates.offsets[document]
@@ -49,7 +49,9 @@ def f8(e: Evidence) -> Array:
 
 
 def _context_vectors(e: Evidence) -> tuple[Array, Array, Array]:
-    """Candidates by the nouns, verbs and adjectives near them in a sentence, as sparse rows, columns and counts."""
+    """Returns candidates by the nouns, verbs and adjectives near them in a sentence, as sparse rows, columns and
+    counts.
+    """
     batch, candidates = e.batch, e.candidates
     sentence = np.append(np.where((batch.tag <= VB) & (batch.role == CONTENT), np.cumsum(batch.sentence_start), 0), 0)
     own_sentence = np.cumsum(batch.sentence_start)[candidates.occurrence_first]

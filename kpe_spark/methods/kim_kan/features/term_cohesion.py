@@ -1,4 +1,4 @@
-"""Section 5.3: how much a candidate's words belong together, by a Dice coefficient for any number of words."""
+"""Section 5.3 measures how much a candidate's words belong together, by a Dice coefficient for any number of words."""
 
 import numpy as np
 
@@ -10,27 +10,27 @@ REWEIGHTED = 0.1
 
 
 def f9a(e: Evidence) -> Array:
-    """Term cohesion by Park et al."""
+    """F9a is the term cohesion of Park et al."""
     return _cohesion(e, e.candidates.count, DISCOUNTED)
 
 
 def f9b(e: Evidence) -> Array:
-    """With TF normalised by candidate type."""
+    """F9b is that cohesion with TF normalised by candidate type."""
     return _cohesion(e, e.by_type(e.candidates.count), DISCOUNTED)
 
 
 def f9c(e: Evidence) -> Array:
-    """With a different weight by candidate type."""
+    """F9c is that cohesion with a different weight for each candidate type."""
     return _cohesion(e, e.candidates.count, REWEIGHTED)
 
 
 def f9d(e: Evidence) -> Array:
-    """With both."""
+    """F9d is that cohesion with both changes."""
     return _cohesion(e, e.by_type(e.candidates.count), REWEIGHTED)
 
 
 def _cohesion(e: Evidence, tf: Array, simplex_weight: float) -> Array:
-    """|T| * log10(1 + f(T)) * f(T) / the sum of f(w) over the words w of T."""
+    """Returns |T| * log10(1 + f(T)) * f(T) / the sum of f(w) over the words w of T."""
     return np.where(e.simplex, simplex_weight, 1) * e.words * np.log10(1 + tf) * tf / _sum_of_word_counts(e)
 
 

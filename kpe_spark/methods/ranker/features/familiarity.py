@@ -1,4 +1,4 @@
-"""How often a candidate, and each of its words, is a keyphrase of other documents."""
+"""This module measures how often a candidate, and each of its words, is a keyphrase of other documents."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ WHOLE, INSIDE, OPENING, ENDING = "", "<in> ", "<first> ", "<last> "
 
 
 def entries(keyphrase_keys: Iterable[str]) -> set[str]:
-    """What one document with these keyphrases adds one to."""
+    """Returns what one document with these keyphrases adds one to."""
     found = set()
     for key in filter(None, keyphrase_keys):
         parts = key.split(" ")
@@ -27,7 +27,7 @@ def entries(keyphrase_keys: Iterable[str]) -> set[str]:
 
 
 def counted(counts: Lookup, keyphrase_keys: Iterable[set[str]]) -> Lookup:
-    """`counts`, and those of more documents."""
+    """Returns `counts` with those of more documents added."""
     hashes = hash_texts([entry for keys in keyphrase_keys for entry in entries(keys)])
     total = counts.plus(hashes, np.ones(len(hashes)))
     kept = total.counts >= MIN_COUNT
@@ -48,7 +48,7 @@ class KeyphraseCounts:
         return np.where(count >= MIN_COUNT, count, np.float32(0))
 
     def of_words(self, key_hash: Array, key_shift: Array, document: Array | None = None) -> Array:
-        """The log of how often each word is inside a keyphrase, opens one and ends one: a row for each."""
+        """Returns the log of how often each word is inside a keyphrase, opens one and ends one: a row for each."""
         prefixes = hash_texts([INSIDE, OPENING, ENDING])
         return log1p(np.stack([self.get(prefix * key_shift + key_hash, document) for prefix in prefixes]))
 

@@ -1,4 +1,4 @@
-"""How often and where a candidate occurs in its document, and how rare it is elsewhere."""
+"""This module measures how often and where a candidate occurs in its document, and how rare it is elsewhere."""
 
 from functools import partial
 from typing import NamedTuple
@@ -59,7 +59,9 @@ def sections(context: Context) -> Fill:
 
 
 def nesting(context: Context) -> Fill:
-    """How much of a candidate's count it owes to one longer candidate, and how it compares with those inside it."""
+    """Returns how much of a candidate's count it owes to one longer candidate, and how it compares with those inside
+    it.
+    """
     places = context.candidates.places
     count_at = np.zeros((len(context.batch.word) + 2, MAX_WORDS + 2), np.int32)  # by first token plus one, and length
     _spread_counts(*places, count_at)

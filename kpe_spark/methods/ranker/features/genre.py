@@ -1,4 +1,4 @@
-"""What kind of text a candidate stands in. News is full of names and verbs, and abstracts of nouns."""
+"""This module measures what kind of text a candidate is in. News is full of names and verbs, and abstracts of nouns."""
 
 from functools import partial
 
@@ -35,7 +35,9 @@ def genre(context: Context) -> Fill:
 
 @kernel
 def _count_kinds(offsets: Array, tag: Array, role: Array, sentence_start: Array, section: Array, counts: Array) -> None:
-    """Of each tag; then content words, sentences and tokens outside the body; then whether a title comes first."""
+    """Counts each tag, then content words, sentences and tokens outside the body, and notes whether a title comes
+    first.
+    """
     for document in range(len(counts)):
         start, own = offsets[document], counts[document]
         content = sentences = outside = 0

@@ -1,4 +1,4 @@
-"""How the ranker's features are computed: in groups, each of which fills its own columns of a candidate's row.
+"""The ranker's features are computed in groups, each of which fills its own columns of a candidate's row.
 
 A group first works out what its candidates share, once for a batch. It then fills the rows of any that are chosen, so
 a caller can take them a few at a time and keep their rows in the processor's cache.
@@ -25,13 +25,13 @@ _LOG1P = np.log(np.arange(1, 1025, dtype=np.float32))
 
 
 def in_lanes(names: Iterable[str | None]) -> Names:
-    """Padded, for a group that stores whole lanes."""
+    """Pads the names of a group that stores whole lanes."""
     names = tuple(names)
     return names + (None,) * (-len(names) % LANES)
 
 
 def of_columns(columns: Iterable[Array]) -> Fill:
-    """For features that are cheap enough as whole arrays."""
+    """Makes a group of features that are cheap enough as whole arrays."""
     return partial(_transpose, np.array(list(columns), np.float32))
 
 
@@ -49,6 +49,6 @@ def log1p(values: Array) -> Array:
 
 @helper
 def log_count(count: np.float32) -> np.float32:
-    """log(1 + count). Most counts are small whole numbers."""
+    """Returns log(1 + count), from a table for the small whole numbers that most counts are."""
     whole = np.uint32(count)
     return _LOG1P[whole] if whole == count and whole < len(_LOG1P) else np.log(count + np.float32(1))

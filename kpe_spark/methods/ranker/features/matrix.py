@@ -1,4 +1,4 @@
-"""All of the ranker's features. A stored model names those it uses, so a name keeps its meaning for good."""
+"""This module lists the ranker's features. A stored model names those it uses, so a name keeps its meaning for good."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ SECOND_FEATURES = (*FIRST_FEATURES, *COMPONENTS, *_WHOLE_COLUMNS)  # and those o
 
 @dataclass(frozen=True)
 class Features:
-    """Of a batch's candidates, or of its shortlisted ones; computed as they are asked for."""
+    """These are the features of a batch's candidates, or of its shortlist. They are computed as they are asked for."""
 
     count: int
     groups: tuple[tuple[Names, Fill], ...]
@@ -48,7 +48,7 @@ class Features:
             at += len(names)
 
     def matrix(self, wanted: Sequence[str]) -> Array:
-        """A row of float32 for each candidate."""
+        """Returns a row of float32 for each candidate."""
         rows = np.empty((self.count, len(self.names)), np.float32)
         self.fill(np.arange(self.count), rows)
         return rows.take(self.columns_of(wanted), axis=1)

@@ -1,4 +1,4 @@
-"""What a candidate is made of, and what stands around it, as shares of its occurrences."""
+"""This module measures what a candidate is made of, and what stands around it, as shares of its occurrences."""
 
 from functools import partial
 
@@ -72,7 +72,7 @@ SYNTAX = (*_BLOCKS[0], *_BLOCKS[1], *_BLOCKS[2], "whole_phrase", "count_as_whole
 
 
 def _matches() -> Array:
-    """For each kind of token, lanes for each place, with a one for each pattern that it satisfies there."""
+    """Returns, for each kind of token, lanes for each place, with a one for each pattern that it satisfies there."""
     matches = np.zeros((_EDGE + 1, (_AFTER + 1) * LANES), np.float32)
     for name, (place, kinds) in _PATTERNS.items():
         matches[list(kinds), place * LANES + SYNTAX.index(name) % LANES] = 1

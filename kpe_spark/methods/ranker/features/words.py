@@ -1,4 +1,4 @@
-"""What a candidate's words are like: sixteen measures of each, and their least, mean, greatest, first and last."""
+"""This module takes sixteen measures of each word of a candidate, and their least, mean, greatest, first and last."""
 
 from functools import partial
 from typing import NamedTuple

@@ -1,1 +1,1 @@
-"""Costlier features, for the few candidates of each document that the first pass ranks best."""
+"""These features cost more, so only the candidates that the first pass ranks best get them."""

@@ -1,4 +1,4 @@
-"""What a candidate's words mean, and how near that is to what its document is about."""
+"""This module measures what a candidate's words mean, and how near that is to what its document is about."""
 
 from functools import partial
 
@@ -61,7 +61,7 @@ def components(shortlist: Shortlist, vectors: Array) -> Fill:
 
 
 def _directions(vectors: Array, row: Array, weight: Array, begin: Array, end: Array) -> Array:
-    """For each range of `row`, the weighted sum of those vectors, at a length of one, or zero."""
+    """Returns, for each range of `row`, the weighted sum of those vectors, at a length of one or zero."""
     directions = aligned_rows(len(begin), DIMENSIONS)
     _sum_rows(vectors, row, weight, begin, end, directions)
     return directions

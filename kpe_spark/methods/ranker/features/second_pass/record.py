@@ -1,4 +1,4 @@
-"""How often labellers chose a phrase, or one with the same word at or beside an end, against the first pass's guess."""
+"""A record tells how often labellers chose a phrase, or one with a like end, against the first pass's guess."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _PRIOR = np.float32(1.5)
 
 
 class Choices(NamedTuple):
-    """Shortlisted candidates with their labels."""
+    """These are shortlisted candidates with their labels."""
 
     entries: Array  # a row for each of KINDS
     document: Array
@@ -30,7 +30,7 @@ class Choices(NamedTuple):
 
 
 def entries(shortlist: Shortlist) -> Array:
-    """For each kind and candidate, the hash that its tallies are kept under."""
+    """Returns, for each kind and candidate, the hash that its tallies are kept under."""
     first, last, before, after = np.append(shortlist.context.batch.words.key_hash, np.uint64(0))[shortlist.edge_words]
     several, *kinds = hash_texts([f"<{kind}>" for kind in ("of several", *KINDS)])
     keys = shortlist.key_hash, first, last + (shortlist.edge_words[0] >= 0) * several, before, after
@@ -38,7 +38,7 @@ def entries(shortlist: Shortlist) -> Array:
 
 
 def record_names(name: str) -> list[str]:
-    """Of the columns of a record with this name."""
+    """Returns the names of the columns of a record with this name."""
     return [f"{name}_{kind}_{measure}" for kind in KINDS for measure in ("surprise", "expected")]
 
 
@@ -84,7 +84,7 @@ class Record:
 
     @cached_property
     def _measured(self) -> tuple[Lookup, Array]:
-        """The measures of each entry, after those of an unknown one."""
+        """Returns the measures of each entry, after those of an unknown one."""
         hashes = self.expected.hashes
         expected, chosen = (np.append(np.float32(0), table[hashes]) / _STEPS for table in (self.expected, self.chosen))
         return Lookup.of(hashes, np.arange(1, len(hashes) + 1), PACKED_BITS), np.stack(_measures(expected, chosen))

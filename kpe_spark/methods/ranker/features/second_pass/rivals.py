@@ -1,4 +1,6 @@
-"""How a candidate stands against the others of its shortlist, above all those that share its words."""
+"""This module measures how a candidate stands against the others of its shortlist, above all those that share its
+words.
+"""
 
 from typing import NamedTuple
 

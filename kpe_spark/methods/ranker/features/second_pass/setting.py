@@ -1,4 +1,4 @@
-"""Where in its text a candidate stands, and whether the text abbreviates it."""
+"""This module measures where in its text a candidate stands, and whether the text abbreviates it."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Each document's best candidates by the first pass."""
+"""A shortlist has each document's best candidates by the first pass."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,10 @@ LEAST = 1e-4  # keeps logarithms of probabilities in the range that models have 
 
 @dataclass(frozen=True)
 class Length:
-    """Of a shortlist. Past the `fewest`, it takes only candidates whose probability is above the `floor`."""
+    """This is a shortlist's length.
+
+    Past the `fewest`, it takes only candidates whose probability is above the `floor`.
+    """
 
     most: int
     fewest: int = 0
@@ -48,7 +51,7 @@ class Shortlist:
 
     @cached_property
     def first(self) -> Array:
-        """The first token of each one's first occurrence."""
+        """Returns the first token of each one's first occurrence."""
         return self.context.candidates.first[self.chosen].astype(np.int64)
 
     @cached_property
@@ -57,7 +60,9 @@ class Shortlist:
 
     @cached_property
     def edge_words(self) -> Array:
-        """A row each for the first word if there are several, the last, and the words before and after; or -1."""
+        """Gives a row each for the first word if there are several, the last, and the words before and after. -1 is
+        none.
+        """
         batch, first, end = self.context.batch, self.first, self.end
         starts = np.append(batch.sentence_start, True)
         tokens = np.stack([first, end - 1, first - 1, end])
@@ -65,5 +70,5 @@ class Shortlist:
         return np.where(absent, np.int32(-1), batch.word.take(tokens, mode="clip"))
 
     def total(self, values: Array) -> Array:
-        """For each candidate, the sum over its document's shortlist."""
+        """Returns, for each candidate, the sum over its document's shortlist."""
         return np.bincount(self.document, values)[self.document].astype(np.float32)
