@@ -1,4 +1,4 @@
-"""The table in docs/architecture.md is the rule."""
+"""The first table in docs/architecture.md is the rule."""
 
 import ast
 import re
@@ -7,7 +7,7 @@ from kpe_spark.languages import MODULES
 from scripts.shared_data import ROOT
 
 PACKAGE = ROOT / "kpe_spark"
-ROWS = re.findall(r"(?m)^\| (`.*?) \|", (ROOT / "docs" / "architecture.md").read_text())
+ROWS = re.findall(r"(?m)^\| (`.*?) \|", (ROOT / "docs" / "architecture.md").read_text().partition("\n## ")[0])
 DEPTH = {
     tuple(name.split("/")): row for row, cell in enumerate(ROWS) for name in re.findall(r"`([\w/]+?)(?:/|\.py)`", cell)
 }
