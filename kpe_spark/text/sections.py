@@ -63,8 +63,10 @@ def _continues_title(line: str, following: str, language: Language) -> bool:
         or (following[0].islower() and "@" not in following)
     ):
         return True
+    lexicon = language.lexicon
     has_function_word = any(
-        word.lower() in language.lexicon.stop_words and word != "and" and len(word) > 1 for word in following.split()
+        word.lower() in lexicon.stop_words and word != lexicon.conjunction and len(word) > 1
+        for word in following.split()
     )
     not_a_title, common_word = _under_a_title(language.headings)
     return not not_a_title.search(following) and (has_function_word or bool(common_word.search(following)))
