@@ -11,7 +11,7 @@ from kpe_spark import Extractor
 from kpe_spark.methods.exemplar.method import CAPPED
 from kpe_spark.methods.registry import METHODS
 from kpe_spark.pipeline import SEEMS_FOREIGN
-from scripts.shared_data import ENGLISH, as_table
+from scripts.shared_data import as_table
 from tests.support import read_jsonl
 
 CASES = {case["kind"]: case for case in read_jsonl(Path(__file__).parent / "data" / "text-cases.jsonl")}
@@ -35,7 +35,7 @@ def test_case(kind, method):
         Extractor(method, **case.get("options", {})).extract_batch(as_table([{"id": kind, "text": text}])).to_pylist()
     )
     fold = str if case.get("case_sensitive") else str.lower
-    phrases = [fold(keyphrase["phrase"], ENGLISH) for keyphrase in row["keyphrases"]]
+    phrases = [fold(keyphrase["phrase"]) for keyphrase in row["keyphrases"]]
 
     assert row["id"] == kind
     capped = (kind, method) == ("many-candidates", "exemplar")
@@ -50,7 +50,7 @@ def test_case(kind, method):
     if method not in ("ranker", "tfidf"):  # the papers' own rules drop much of a text so short
         return
     for wanted in case.get("must", []):
-        assert any(f" {fold(wanted, ENGLISH)} " in f" {phrase} " for phrase in phrases), wanted
+        assert any(f" {fold(wanted)} " in f" {phrase} " for phrase in phrases), wanted
     for wanted, spans in case.get("spans", {}).items():
         [found] = [k for k, phrase in zip(row["keyphrases"], phrases, strict=True) if phrase.rstrip("s") == wanted]
         assert [[span["start"], span["end"]] for span in found["spans"]] == spans

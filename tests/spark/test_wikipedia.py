@@ -179,7 +179,7 @@ def test_workers_map_the_tables_and_give_the_in_process_result(spark, tables, tm
     monkeypatch.setattr(shipping, "MAPPED_BYTES", 64)
     documents = [*ABSTRACTS, *({**row, "id": str(row["id"])} for row in DOCUMENTS)]
     settings = {"relatedness": "cooccurrence+cos", "clustering": "spectral"}
-    pipeline = pipeline_of("exemplar", "auto", [tables], **settings)
+    pipeline = pipeline_of("exemplar", "auto", tables=tables, **settings)
     assert isinstance(shipping.ship(spark.sparkContext, pipeline).get().method.wikipedia.evidence.page, np.memmap)
     inputs = Inputs.find([write_jsonl(tmp_path / "in.jsonl", documents)])
     run_extract(spark, inputs, Output.checked(tmp_path / "out", False, []), pipeline, partitions=3)
