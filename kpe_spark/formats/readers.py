@@ -29,14 +29,14 @@ def read_records(file: InputFile, columns: Columns) -> Records:
     """Yields the records of a file of many documents. Columns that `columns` does not need may be null."""
     source, path = None, str(file.location)
     if not file.format or not file.format.records:
-        yield path, Unreadable(UNKNOWN_TYPE)
+        yield path, Unreadable("the file is one document, and no table" if file.is_one_document else UNKNOWN_TYPE)
     elif advice := file.format.lacks():
         yield path, Unreadable(advice)
     else:
         try:
             for source, record in file.format.records(file, columns):
                 yield source, record
-        except READ_ERRORS as error:
+        except (*READ_ERRORS, ImportError) as error:
             what = "the rest of the file" if source else "the file"
             yield f"after {source}" if source else path, _failure(what, error)
 
@@ -45,7 +45,7 @@ def _content(file: InputFile, format: Format) -> Content | Unreadable:
     assert format.content
     try:
         return Unreadable(advice) if (advice := format.lacks()) else format.content(file)
-    except READ_ERRORS as error:
+    except (*READ_ERRORS, ImportError) as error:
         return _failure("the file", error)
 
 

@@ -22,7 +22,7 @@ _PRIOR_COUNT = np.float32(3)
 
 def background_name(kind: str) -> str:
     """Returns the name of the language's table that serves for this kind."""
-    return "idf" if kind == NGRAM_COUNTS else kind
+    return {NGRAM_COUNTS: "idf", WIKIPEDIA: "frequent_words"}.get(kind, kind)
 
 
 def background_table(kind: str, language: Language) -> NgramTable:

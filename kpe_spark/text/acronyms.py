@@ -12,7 +12,7 @@ from kpe_spark.text.words import CONTENT, INNER_CAPITAL, NOT_A_WORD
 
 _LONGEST_ACRONYM = 10
 _LONGEST_WINDOW = 2 * _LONGEST_ACRONYM
-_OPEN, _CLOSE, _S = map(ord, "()s")
+_OPEN, _CLOSE = map(ord, "()")
 
 
 class _Tokens(NamedTuple):
@@ -41,7 +41,7 @@ def defined_acronyms(batch: Batch) -> tuple[Array, Array]:
     brackets = np.flatnonzero(batch.opening == _OPEN)
     at = np.union1d(brackets[~starts[brackets]] - 1, brackets[brackets + 1 < len(batch.word)] + 1)
     at = at[short[batch.word[at]] & (batch.role[at] == CONTENT)]
-    plural = tokens.chars[tokens.end[at] - 1] == _S
+    plural = tokens.chars[tokens.end[at] - 1] == ord(batch.language.forms.acronym_plural)
     end, length = np.zeros((2, len(at)), np.int64)
     spellings = _Spellings(folded.chars, classify(folded.chars) <= DIGIT, folded.start, folded.end)
     _find_long_forms(at, plural, _Tokens(opening, starts, is_word, batch.word), spellings, end, length)

@@ -19,6 +19,8 @@ def clitic_table(clitics: tuple[str, ...]) -> Array:
     for row, clitic in zip(table, clitics, strict=True):
         if len(clitic) > LONGEST_CLITIC:  # the tokeniser looks no further, and checks no bounds
             raise ValueError(f"The clitic {clitic!r} has more than {LONGEST_CLITIC} characters.")
+        if clitic.endswith("'"):
+            raise ValueError(f"The clitic {clitic!r} is no ending, as no letter follows its apostrophe.")
         row[BEFORE], row[LENGTH] = clitic.index("'"), len(clitic) - clitic.index("'")
         for column, spelling in ((_LOWER, clitic), (_UPPER, clitic.upper())):
             row[column : column + len(clitic)] = list(map(ord, spelling))

@@ -35,8 +35,8 @@ class HeadingFinder:
             Section.BODY: headings.body,
         }
         self._named = re.compile("|".join(rf"(?P<{opens.name}>(?:{name})\b)" for opens, name in names.items()), re.I)
-        opening = rf"(?P<number>{_NUMBER})[ \t]+|(?=[A-Z])(?=(?i:{'|'.join(names.values())}))"
-        self._line = re.compile(rf"\n[ \t\f]*+(?:{opening})(?P<name>[A-Z][^\n]*)")
+        opening = rf"(?P<number>{_NUMBER})[ \t]+|(?={headings.initial})(?=(?i:{'|'.join(names.values())}))"
+        self._line = re.compile(rf"\n[ \t\f]*+(?:{opening})(?P<name>{headings.initial}[^\n]*)")
         self._conclusion = re.compile(headings.conclusion, re.I)
         self._late_conclusion = re.compile(headings.late_conclusion, re.I)
         self._early_introduction = re.compile(headings.early_introduction, re.I)
@@ -50,7 +50,7 @@ class HeadingFinder:
         for line in self._line.finditer("\n" + text):  # so offsets in `line` are one too high
             start, end = line.start(), line.start("name") - 1 + len(line["name"].rstrip())
             name = text[line.start("name") - 1 : end]
-            if start < resume:
+            if start < resume or name[0].islower():
                 continue
             if not line["number"]:
                 if not (unnumbered := self._unnumbered(name, current)):

@@ -39,6 +39,7 @@ class NormalForms(NamedTuple):
     # This one takes words that each end in a space or a zero, and gives what a plural shares with its singular alone.
     without_number: Callable[[str], str] = str
     scoring_stem: Callable[[str], str] = str  # the stem by which published benchmarks match a word
+    acronym_plural: str = "\0"  # the letter that makes an acronym plural
     # A hyphen at the end of a line is kept after a head or before a tail. Elsewhere it only broke a word.
     compound_heads: WordSet = frozenset()
     compound_tails: WordSet = frozenset()
@@ -81,6 +82,7 @@ class Headings(NamedTuple):
     late_conclusion: str = NEVER  # an abstract's heading that opens a conclusion when it stands further on
     early_introduction: str = NEVER  # a heading that opens the introduction when it stands first
     continuation: str = "[.:]?"  # what may follow a known name in a heading that has no number
+    initial: str = r"[^\W\d_]"  # the letters that a heading may begin with, if they are no small ones
     chapter: str = NEVER
     lettered_appendix: str = NEVER
     affiliation: str = NEVER  # shows that a line under a title names an institution

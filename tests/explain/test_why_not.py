@@ -50,6 +50,12 @@ def asked(phrase, text=TEXT, method=None, top_k=3, **options):
         ("backup heating", {"method": "exemplar"}, "part", '"electric backup heating"'),
         ("size", {"method": "exemplar", "clustering": "none"}, "frequent-word", "frequent in English"),
         ("fixed timer", {"method": "exemplar", "cluster_share": 0.01}, "no-exemplar", "no exemplar"),
+        (
+            "distributed file system",
+            {"variant": "paper", "text": "It is a distributed file system."},
+            "grammar",
+            "pattern",
+        ),
         ("pumps lose", {"method": "textrank"}, "grammar", "adjectives and nouns"),
         ("heat pump", {"vocabulary": ["Heat pumps"]}, "returned", "1 of 1"),
         ("heat pump", {"vocabulary": ["Peat"]}, "vocabulary", "no label"),

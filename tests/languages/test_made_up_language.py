@@ -76,6 +76,11 @@ def test_its_headings_are_its_own(zumbi):
     assert sections["References"] == sections["milum"] == Section.ABSTRACT
 
 
+def test_its_rules_hold_beyond_ascii(zumbi):
+    batch = analyse([""], ["Ta rotum turnat.\nИтогум\nЖу лум turnat."], zumbi)
+    assert dict(zip(batch.tokens.to_list(), batch.section.tolist(), strict=True))["Жу лум"] == Section.CONCLUSION
+
+
 def test_candidates_follow_its_patterns_and_stop_words():
     expected = {"vodum", "vodum kalel", "rotum", "milum", "rotum zo milum", "pontum", "pontum novel"}
     assert keys(method="tfidf") == expected

@@ -23,7 +23,7 @@ def stems(words):
 LANGUAGE = Language(
     code="xx",
     name="Zumbi",
-    tokens=TokenRules("zumbi-1", clitics=("'ku",), fixed_pairs=("ne lum",)),
+    tokens=TokenRules("zumbi-1", clitics=("'ku",), fixed_pairs=("ne lum", "жу лум")),
     forms=NormalForms(stems, without_number=singular, scoring_stem=singular),
     lexicon=Lexicon(
         frozenset(["ta", "ne", "zo", "'ku"]),
@@ -36,5 +36,7 @@ LANGUAGE = Language(
     tagger=Asset("tagger", "zumbi"),
     background=Background(*(Asset(name, "zumbi") for name in Background._fields)),
     patterns=PhrasePatterns(first_tags=NOUNS, last_tags=(*NOUNS, JJ), vague_adjectives=frozenset(["novel"])),
-    headings=Headings(abstract="kurzum", references="fontumi", section_words=frozenset(["kurzum"])),
+    headings=Headings(
+        abstract="kurzum", conclusion="итогум", references="fontumi", section_words=frozenset(["kurzum"])
+    ),
 )

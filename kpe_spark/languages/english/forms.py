@@ -72,6 +72,7 @@ FORMS = NormalForms(
     irregular_singulars=irregular_singulars,
     without_number=without_number,
     scoring_stem=scoring_stem,
+    acronym_plural="s",
     compound_heads=word_set("self well high low long short large small real cross state fine open"),
     compound_tails=_COMPOUND_TAILS,
 )

@@ -33,6 +33,7 @@ HEADINGS = Headings(
     late_conclusion=r"summary",
     early_introduction=r"background",
     continuation=r"(?:(?:,| and| &)(?: [a-z]+){0,4})?[.:]?| works?| research| directions",  # Conclusions and Outlook
+    initial=r"[A-Z]",
     chapter=r"(?:Chapter|CHAPTER|Part|PART) [\dIVX]+\b",
     lettered_appendix=r"^(?:A\.? (?i:appendi|supplementa)|(?i:appendix) [A-Z1-9]\b[.:]? [A-Z]|A\.1\.? [A-Z])",
     affiliation=r"universit|department|dept\b|institut|laborator|school of|college|\binc\b|research cent(?:er|re)",

@@ -78,9 +78,9 @@ def _merits(case: Scored, first: int, length: int) -> Iterator[Rule]:
     yield Rule("late", f"It occurs only once, after the first {phrases.EARLY_TOKENS} tokens and in no heading.")
 
 
-def whole_runs(case: Scored, first: int, length: int) -> Iterator[Rule]:
+def whole_runs(case: Scored, first: int, length: int, literal: bool = False) -> Iterator[Rule]:
     """Names a rule for any phrase, where the method takes whole runs of nouns and adjectives."""
-    found, classes = case.context.candidates, word_classes(case.batch)[first : first + length]
+    found, classes = case.context.candidates, word_classes(case.batch, literal)[first : first + length]
     around = (found.occurrence_first <= first) & (found.occurrence_first + found.occurrence_length >= first + length)
     if around.any():
         longest = np.argmax(found.occurrence_length * around)
@@ -89,7 +89,8 @@ def whole_runs(case: Scored, first: int, length: int) -> Iterator[Rule]:
     tagged = f"it is tagged {case.grammar(first, length)}"
     if (classes > ADJECTIVE).any() or classes[0 if case.batch.language.patterns.adjectives_follow else -1] != NOUN:
         yield Rule("grammar", f"It does not fit this method's pattern of adjectives and nouns: {tagged}.")
-    limits = f"It may be part of a longer one, open with a vague adjective, or stand in a run of over {LONGEST_RUN}."
+    vague = "" if literal else " open with a vague adjective,"
+    limits = f"It may be part of a longer one,{vague} or stand in a run of over {LONGEST_RUN}."
     yield Rule("grammar", f"It is no whole phrase for this method: {tagged}. {limits}")
 
 

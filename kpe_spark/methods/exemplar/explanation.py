@@ -1,15 +1,15 @@
 """This module shows the clusters of `exemplar`, and what they mean for a noun group."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from kpe_spark.candidates.terms import number_terms
-from kpe_spark.methods.common.dropped import Rule
+from kpe_spark.methods.common.dropped import Rule, whole_runs
 from kpe_spark.methods.common.reasons import Explanation, Reason, Scored, listed, times
 from kpe_spark.methods.exemplar.method import Exemplar, Judgement
-from kpe_spark.methods.exemplar.settings import TERMS
+from kpe_spark.methods.exemplar.settings import PAPER, TERMS
 from kpe_spark.text.words import CONTENT
 
 
@@ -29,6 +29,10 @@ def exemplar_explainer(case: Scored, method: Exemplar) -> Callable[[int], Explan
 
 def overview(case: Scored, method: Exemplar) -> dict[str, Any]:
     return {"clusters": [cluster._asdict() for cluster in clusters_of(case, method)]}
+
+
+def noun_group_rules(case: Scored, first: int, length: int) -> Iterator[Rule]:
+    return whole_runs(case, first, length, literal=cast(Exemplar, case.method).settings.variant == PAPER)
 
 
 def left_out(case: Scored, method: Exemplar, candidate: int) -> Rule:
