@@ -188,3 +188,9 @@ def test_a_stop_word_or_bracket_inside_a_term_does_not_cut_it(text, term):
 def test_bad_input(call, message):
     with pytest.raises(InputError, match=message):
         call(Extractor())
+
+
+@pytest.mark.parametrize("old, new", [("\n", "\r"), (" ", "\u00a0"), (" ", "\u202f")])
+def test_other_line_ends_and_spaces_change_no_result(old, new):
+    extractor = Extractor(style="phrases")
+    assert extractor.extract(PAPER.replace(old, new)) == extractor.extract(PAPER)

@@ -36,6 +36,10 @@ def index(
     *,
     folder: IndexFolder,
     prune: Annotated[bool, Option("--prune", help="Remove the documents that the input no longer has.")] = False,
+    max_prune_rate: Annotated[
+        float | None,
+        Option(min=0, max=1, metavar="SHARE", help="Prune in spite of empty sources, but fail above this share."),
+    ] = None,
     rescore: Annotated[
         bool, Option("--rescore", help="Make old rows again, with the current statistics, model and settings.")
     ] = False,
@@ -54,6 +58,8 @@ def index(
     with attempt_on(store, Location.of(summary).resolved() if summary else None) as attempt:
         if not paths and (prune or not (rescore or compact)):
             raise SettingsError("Name the INPUT. Only --rescore and --compact work with none.")
+        if max_prune_rate is not None and not (prune and max_prune_rate >= 0):  # NaN passes any range
+            raise SettingsError("--max-prune-rate takes a share from 0 to 1, and works only with --prune.")
         base = store.current() if paths else store.require_current()
         columns = options.with_kept(reading.columns, keep_columns, keep_text=True)
         try:
@@ -64,7 +70,9 @@ def index(
             inputs = None
             attempt.warn(str(error))
         pipeline = extraction.pipeline("index", reading.encoding)
-        request = Request(inputs, pipeline, min_count, max_words, prune, rescore, compact, job.partitions)
+        request = Request(
+            inputs, pipeline, min_count, max_words, prune, rescore, compact, job.partitions, max_prune_rate
+        )
         request.changes_from(base)
         from kpe_spark.spark.index.update import run_index
 

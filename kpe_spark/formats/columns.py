@@ -1,9 +1,10 @@
 """This module tells which of a record's columns hold its id, title, text and labels."""
 
-import re
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
+
+from kpe_spark.formats.dialects import DIALECT_NAMES, export_columns, plain_name
 
 # The first name of each is taken wherever it stands. Of the others, only one may be present.
 _USUAL_NAMES = {
@@ -12,6 +13,7 @@ _USUAL_NAMES = {
     "text": "text abstract body content contents fulltext bodytext article document description".split(),
     "labels": "keyphrases keywords authorkeywords labels tags".split(),
 }
+_ALL_USUAL = frozenset(name for names in _USUAL_NAMES.values() for name in names)
 _NAMES_SHOWN = 20
 
 
@@ -52,21 +54,31 @@ class Columns:
 
     def id_among(self, names: tuple[str, ...]) -> str | None:
         """Returns the column with ids, even where the other columns are at fault."""
-        return _find(self, names, "id", self.id, required=self.id is not None)
+        return _resolve_id(self, names)
+
+    def for_fixed(self, names: tuple[str, ...]) -> "Columns":
+        """Forgets the given names that a format with fixed columns lacks. They are meant for the tables beside it."""
+        given = (self.id, self.title, self.text, self.labels)
+        id, title, text, labels = (name if name and named_like(names, name) else None for name in given)
+        return replace(self, id=id, title=title, text=text, labels=labels)
+
+    def names_itself(self, name: str) -> bool:
+        """Tells whether the user has named this column."""
+        return plain_name(name) in self._given
+
+    @cached_property
+    def _given(self) -> set[str]:
+        return {plain_name(own) for own in (self.id, self.title, self.text, self.labels, *self.kept) if own}
 
     def known(self, name: str) -> bool:
         """Tells whether a column of this name could be one that is read."""
-        given = (plain_name(own) for own in (self.id, self.title, self.text, self.labels, *self.kept) if own)
-        return plain_name(name) in given or any(plain_name(name) in usual for usual in _USUAL_NAMES.values())
+        return self.names_itself(name) or plain_name(name) in _ALL_USUAL
 
     def needs(self, name: str) -> bool:
         """Tells whether a reader that can skip columns must read this one."""
-        return name in self.only if self.only else self.known(name) or name.lower() == "stemmed"
-
-
-def plain_name(name: str) -> str:
-    """Returns a form in which "Doc ID", "doc_id" and "docId" are one name."""
-    return re.sub(r"[\W_]+", "", name.casefold()) or name
+        if self.only:
+            return name in self.only
+        return self.known(name) or name.lower() == "stemmed" or plain_name(name) in DIALECT_NAMES
 
 
 @lru_cache(1024)
@@ -76,12 +88,35 @@ def named_like(names: tuple[str, ...], wanted: str) -> str | None:
 
 @lru_cache(256)
 def _resolve(columns: Columns, names: tuple[str, ...]) -> Found:
-    title = _find(columns, names, "title", columns.title, required=columns.by_line)
+    """An export's names only fill what the usual ones leave open, and never change an id that those derive."""
+    export = export_columns(names)
+    title = _find(columns, names, "title", columns.title, required=columns.by_line and not export)
     if columns.by_line:
-        return Found(title=title)
-    text = _find(columns, names, "text", columns.text, required=True)
-    labels = _find(columns, names, "labels", columns.labels, required=True) if columns.content == "labelled" else None
-    return Found(columns.id_among(names), title, text, labels)
+        return Found(title=title or export["title"])
+    text = _find(columns, names, "text", columns.text, required=not export or columns.text is not None)
+    id, labels = columns.id_among(names), None
+    if columns.content == "labelled":
+        labels = _find(columns, names, "labels", columns.labels, required=not export or columns.labels is not None)
+        labels = labels or export["keywords"] or _find(columns, names, "labels", None, required=True)
+    if export and (id or not text):
+        title, text = title or export["title"], text or export["text"]
+    return Found(id, title, text, labels)
+
+
+@lru_cache(256)
+def _resolve_id(columns: Columns, names: tuple[str, ...]) -> str | None:
+    export = export_columns(names)
+    if columns.id or not export:
+        return _find(columns, names, "id", columns.id, required=columns.id is not None)
+    try:
+        # In Web of Science's tables, ID holds Keywords Plus.
+        usual = _find(columns, tuple(it for it in names if (it, export["title"]) != ("ID", "TI")), "id", None, False)
+    except AmbiguousColumns:
+        if export["id"]:
+            return export["id"]
+        raise
+    is_derived = "ID" not in names and _find(columns, names, "text", columns.text, required=False)
+    return usual or (None if is_derived else export["id"])
 
 
 @lru_cache(1024)

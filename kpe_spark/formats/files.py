@@ -5,12 +5,14 @@ import gzip
 import io
 import lzma
 import posixpath
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import IO, Any, NamedTuple
+from urllib.parse import unquote
 
 import pyarrow as pa
 
@@ -28,6 +30,9 @@ _DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".zst": lambda file: io.BufferedReader(pa.CompressedInputStream(file, "zstd")),
 }
 _USUAL_EXPANSION = 4
+_HEAD_BYTES = 8192
+_STAMPED_BYTES = 1 << 16
+_HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
 class Extra(NamedTuple):
@@ -49,12 +54,40 @@ class Format(NamedTuple):
     by_line: "Format | None" = None  # takes its place where each line is a title or a count
     compresses_itself: bool = False
     extra: Extra | None = None
+    recognises: Callable[[str], bool] | None = None  # knows a file by its first lines
+    tells_columns: bool = False  # whether its `content` may have columns
+    vague: bool = False  # whether a file with its suffix may be of a format that another recognises
 
     def lacks(self) -> str | None:
         """Returns advice if the extra that reads this format is not installed."""
         if not self.extra or find_spec(self.extra.module):
             return None
         return f"reading {self.name} needs the extra {self.extra.name}: pip install 'kpe-spark[{self.extra.name}]'"
+
+
+class Stamp(NamedTuple):
+    """A stamp tells a file from one that has replaced it. Lines that are only appended leave it valid."""
+
+    size: int
+    checksum: int
+
+    @classmethod
+    def of(cls, stream: pa.NativeFile, size: int | None = None) -> "Stamp":
+        size = stream.size() if size is None else min(size, stream.size())
+        length = min(size, _STAMPED_BYTES)
+        return cls(size, zlib.crc32(stream.read_at(length, 0) + stream.read_at(length, size - length)))
+
+    def require(self, stream: pa.NativeFile) -> None:
+        if self != Stamp.of(stream, self.size):
+            raise OSError("it was changed while the job ran")
+
+
+class TablePart(NamedTuple):
+    """This is what a table's log says of one of its Parquet files."""
+
+    cells: tuple[tuple[str, Any], ...] = ()  # the values of its partition
+    columns: tuple[tuple[str, str], ...] = ()  # the name of each column in the file, and in the table
+    kept_rows: bytes | None = None  # a bit for each row, from the lowest; rows past the last bit are kept
 
 
 @dataclass(frozen=True)
@@ -69,6 +102,9 @@ class InputFile:
     format: Format | None = None
     encoding: str = "utf-8"  # as the codecs name it
     row_groups: range | None = None
+    stamp: "Stamp | None" = None  # of the file as it was when it was cut into pieces
+    fault: str | None = None  # why it could not even be listed
+    part: TablePart | None = None
 
     @property
     def compression(self) -> str | None:
@@ -85,6 +121,17 @@ class InputFile:
         return bool(self.format and self.format.content)
 
     @property
+    def partition(self) -> dict[str, Any]:
+        """Returns the columns that folders such as year=2020 give the file's records."""
+        if self.part:
+            return dict(self.part.cells)
+        pairs = (map(unquote, folder.split("=", 1)) for folder in self.name.split("/")[:-1] if "=" in folder)
+        return {
+            name: int(value) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value) else None if value == _HIVE_NULL else value
+            for name, value in pairs
+        }
+
+    @property
     def text_bytes(self) -> int:
         """Estimates how much text the file has, for sharing out work."""
         stored = min(self.size, self.end or self.size) - self.start
@@ -93,6 +140,9 @@ class InputFile:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         with self.location.open() as file:
+            if self.stamp:
+                self.stamp.require(file)
+                file.seek(0)
             yield _DECOMPRESSORS[self.compression](file) if self.compression else io.BufferedReader(file, 1 << 16)
 
     @contextmanager
@@ -102,6 +152,11 @@ class InputFile:
                 yield stream
             else:
                 yield io.BufferedReader(pa.transcoding_input_stream(pa.PythonFile(stream, "r"), self.encoding, "utf-8"))
+
+    def head(self) -> str:
+        """Returns the first lines, with a surrogate for each byte that does not decode."""
+        with self.open_as_utf8() as stream:
+            return stream.read(_HEAD_BYTES).decode("utf-8-sig", "surrogateescape")
 
     def read_whole(self, most: int) -> bytes | Unreadable:
         """Returns the bytes of a file that names its own encoding, unless it is empty or has more than `most`."""

@@ -1,7 +1,10 @@
 """This module checks a job's inputs before Spark starts."""
 
 import codecs
+import warnings
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
@@ -9,17 +12,19 @@ from typing import Any
 from kpe_spark.errors import InputError, SettingsError
 from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns, named_like
 from kpe_spark.formats.count_files import repeats_others
+from kpe_spark.formats.dialects import SHARED_COLUMNS, export_columns, plain_name
 from kpe_spark.formats.files import Format, InputFile
-from kpe_spark.formats.listing import list_files
+from kpe_spark.formats.listing import list_files, list_inputs
 from kpe_spark.formats.parquet import PARQUET
 from kpe_spark.formats.plain_text import LINES
-from kpe_spark.formats.readers import read_documents, read_records
+from kpe_spark.formats.readers import column_names, read_documents, read_records
 from kpe_spark.formats.records import Unreadable
+from kpe_spark.formats.registry import identified
 from kpe_spark.formats.wikipedia import format_by_content
 from kpe_spark.store.locations import Location, PathLike
 from kpe_spark.text.documents import Document
 
-_RECORDS_SEARCHED = 10_000
+_RECORDS_SEARCHED, _ABSTRACTS_SOUGHT = 10_000, 500
 _FILES_SAMPLED, _LINES_SAMPLED = 20, 50
 
 
@@ -29,6 +34,7 @@ class Inputs:
     files: tuple[InputFile, ...]
     columns: Columns
     max_reject_rate: float = 1.0
+    empty_folders: tuple[str, ...] = ()
 
     @classmethod
     def find(
@@ -38,10 +44,12 @@ class Inputs:
         output: Location | None = None,
         encoding: str = "utf-8",
     ) -> "Inputs":
-        files = _encoded(list_files(paths, output), encoding)
+        files, empty = list_inputs(paths, output, encoding=codec_name(encoding))
         if columns and columns.by_line:
-            files = tuple(replace(file, format=file.format and (file.format.by_line or file.format)) for file in files)
-        return cls(tuple(map(str, paths)), files, columns or Columns())._checked()
+            files = [
+                replace(it, format=it.format and (it.format.by_line or it.format)) for it in map(identified, files)
+            ]
+        return cls(tuple(map(str, paths)), tuple(files), columns or Columns(), empty_folders=tuple(empty))._checked()
 
     @classmethod
     def of_counts(cls, paths: Sequence[PathLike], output: Location | None = None, encoding: str = "utf-8") -> "Inputs":
@@ -74,9 +82,9 @@ class Inputs:
     def documents_with(self, ids: Container[str]) -> Iterator[Document]:
         """Reads the documents with these ids.
 
-        A file that is one document is named by its id, so others are not opened.
+        A file that is one document is named by its id, so others are not parsed.
         """
-        files = tuple(file for file in self.files if not file.is_one_document or file.name in ids)
+        files = tuple(file for file in self.files if file.name in ids or not identified(file).is_one_document)
         return (document for document in replace(self, files=files).documents() if document.id in ids)
 
     def are_counts(self) -> bool:
@@ -96,7 +104,7 @@ class Inputs:
 
     def require_a_header(self) -> None:
         """Refuses an input that is one CSV whose header is at fault, so that Spark need not start."""
-        if len(self.files) == 1 and (file := self.files[0]).format and file.format.has_header:
+        if len(self.files) == 1 and (file := identified(self.files[0])).format and file.format.has_header:
             for source, record in islice(read_records(file, self.columns), 1):
                 if isinstance(record, Unreadable) and source == str(file.location):
                     raise InputError(f"No document could be used. At {source}: {record.reason}.")
@@ -107,7 +115,7 @@ class Inputs:
             if advice := format.lacks():
                 raise InputError(f"The input has {format.name} files, and {advice}")
         tables = [file for file in self.files if file.format and file.format.own_columns]
-        for file in tables[:: 1 + len(tables) // _FILES_SAMPLED]:
+        for file in _some(tables):
             for _, record in islice(read_records(file, self.columns), 1):
                 try:
                     self.columns.among(tuple(record) if isinstance(record, dict) else ())
@@ -119,17 +127,55 @@ class Inputs:
             self._require(tables, "--title-column", self.columns.title)
         for name in self.columns.kept:
             self._require(tables, "--keep-columns", name)
+        if not self.columns.by_line:
+            self._warn_of_missing_abstracts()
         return self
+
+    def _warn_of_missing_abstracts(self) -> None:
+        """Databases export no abstracts unless they are asked to, and titles alone give few keyphrases."""
+
+        def has_only_titles(file: InputFile) -> bool:
+            records = (it for _, it in islice(read_records(file, self.columns), _ABSTRACTS_SOUGHT) if type(it) is dict)
+            if not file.format or not (first := next(records, None)):
+                return False
+            if file.format.own_columns:
+                with suppress(ColumnError):
+                    return not self.columns.among(tuple(first)).text
+                return False
+            return all(record.get("abstract") == "" for record in chain([first], records))
+
+        sampled = (identified(file) for files in self._by_format() for file in _some(files))
+        if file := next(filter(has_only_titles, sampled), None):
+            advice = "Export it again with abstracts for better keyphrases."
+            warnings.warn(
+                f"The export {file.location} has no abstracts, so titles alone are read. {advice}", stacklevel=2
+            )
+
+    def _by_format(self) -> list[list[InputFile]]:
+        groups = defaultdict(list)
+        for file in self.files:
+            groups[file.format and file.format.name].append(file)
+        return list(groups.values())
 
     def _require(self, tables: list[InputFile], flag: str, name: str) -> None:
         """Refuses a column that no record has. Each record may lack it, so a mistyped name would go unnoticed."""
+        others = (_some(files) for files in self._by_format() if not (files[0].format and files[0].format.own_columns))
+        is_shared = flag == "--keep-columns" and plain_name(name) in SHARED_COLUMNS
         names: tuple[str, ...] = ()
         most = max(_RECORDS_SEARCHED // max(len(tables), 1), 1)
-        for _, record in chain.from_iterable(islice(read_records(file, self.columns), most) for file in tables):
-            if isinstance(record, dict) and named_like(names := tuple(record), name):
-                return
+        for file in chain(tables, *others) if flag == "--keep-columns" else tables:
+            for found in islice(
+                column_names(file, self.columns), most if file.format and file.format.own_columns else 1
+            ):
+                if named_like(found, name) or (is_shared and export_columns(found)):
+                    return
+                names = names or found
         if names or not tables:
             raise InputError(f"{flag}: there is no column '{name}' among {list(names)}.")
+
+
+def _some(files: list[InputFile]) -> list[InputFile]:
+    return files[:: 1 + len(files) // _FILES_SAMPLED]
 
 
 def _encoded(files: Sequence[InputFile], encoding: str) -> tuple[InputFile, ...]:

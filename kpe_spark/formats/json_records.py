@@ -1,15 +1,19 @@
 """This module reads JSON Lines, and JSON files that hold an array of records or one record."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from kpe_spark.formats.columns import ColumnError, Columns, plain_name
+from kpe_spark.formats.columns import AmbiguousColumns, ColumnError, Columns
+from kpe_spark.formats.dialects import plain_name
 from kpe_spark.formats.files import Format, InputFile
 from kpe_spark.formats.lines import line_ranges, numbered_lines
 from kpe_spark.formats.records import Records, Unreadable
 
 MAX_JSON_BYTES = 256 << 20  # an array is parsed whole
+_COLLECTIONS = "documents docs items results records rows data entries hits articles papers works posts".split()
+_ITEMS_SEARCHED, _DEEPEST = 20, 3
 
 
 def json_lines(file: InputFile, _: Columns) -> Records:
@@ -29,9 +33,12 @@ def json_records(file: InputFile, columns: Columns) -> Records:
         whole = Unreadable(f"a JSON array may have {MAX_JSON_BYTES >> 20} MiB; save this one as JSON Lines")
     else:
         whole = _parse(content.decode("utf-8-sig", "surrogateescape" if may_be_lines else "strict"), "JSON")
+    if isinstance(whole, Unreadable) and may_be_lines:
+        yield from json_lines(file, columns)
+        return
     whole = _unwrapped(whole, columns) if isinstance(whole, dict) else whole
     if isinstance(whole, Unreadable):
-        yield from json_lines(file, columns) if may_be_lines else [(path, whole)]
+        yield path, whole
     elif isinstance(whole, list):
         for number, item in enumerate(whole, 1):
             yield f"{path}, item {number}", item if isinstance(item, dict) else Unreadable("the item is not an object")
@@ -41,16 +48,40 @@ def json_records(file: InputFile, columns: Columns) -> Records:
 
 def _unwrapped(record: dict[str, Any], columns: Columns) -> Any:
     """Returns the array in {"count": 2, "documents": [...]}, unless the object plainly is a document."""
+    names = {plain_name(name) for name in record}
+    if plain_name(columns.text or "text") in names:
+        return record
+    text = None
+    with suppress(ColumnError):
+        text = columns.among(tuple(record)).text
+    arrays = dict(_arrays(record, columns, ()))
+    if text and "id" in names:  # a ticket with its comments is one document
+        arrays = {path: array for path, array in arrays.items() if plain_name(path[-1]) in _COLLECTIONS}
+    if text and plain_name(text) != "description":  # which a wrapper may well have
+        arrays = {path: array for path, array in arrays.items() if len(path) == 1 and len(arrays) == 1}
+    if len(arrays) > 1:
+        listed = [".".join(path) for path in arrays][:20]
+        return Unreadable(f"the documents could be in any of the arrays {listed}; save the right one as its own file")
+    return next(iter(arrays.values()), record)
 
-    def holds_documents(value: Any) -> bool:
-        with suppress(ColumnError):
-            first = value[0] if isinstance(value, list) and value else None
-            return isinstance(first, dict) and bool(columns.among(tuple(first)))
-        return False
 
-    arrays = [value for value in record.values() if holds_documents(value)]
-    is_document = any(plain_name(name) in ("id", plain_name(columns.text or "text")) for name in record)
-    return arrays[0] if len(arrays) == 1 and not is_document else record
+def _arrays(
+    record: dict[str, Any], columns: Columns, above: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+    """Yields the arrays of documents in an object or, if it has none, in the objects that it holds."""
+
+    def is_document(item: Any) -> bool:
+        try:
+            return isinstance(item, dict) and bool(columns.among(tuple(item)))
+        except ColumnError as error:
+            return isinstance(error, AmbiguousColumns)
+
+    lists = {(*above, name): value for name, value in record.items() if isinstance(value, list)}
+    found = [(path, items) for path, items in lists.items() if any(map(is_document, items[:_ITEMS_SEARCHED]))]
+    yield from found
+    for name, value in record.items() if not found and len(above) < _DEEPEST else ():
+        if isinstance(value, dict):
+            yield from _arrays(value, columns, (*above, name))
 
 
 def _parse(text: str, kind: str) -> Any:

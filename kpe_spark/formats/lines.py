@@ -1,14 +1,17 @@
 """This module reads the lines of a text file, none longer than a document may be."""
 
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kpe_spark.formats.files import SPLIT_BYTES, InputFile
+from kpe_spark.formats.files import READ_ERRORS, SPLIT_BYTES, InputFile, Stamp
 from kpe_spark.formats.records import NOT_DECODED, TOO_LONG, Unreadable
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
 
 MOST_BYTES = 6 * MAX_DOCUMENT_LENGTH  # JSON spells a character in up to six
+_CONTROL = re.compile("[\0-\x07\x0e-\x1a]")
+_SAMPLED = 4096
 
 
 def decode(content: bytes) -> str | Unreadable:
@@ -20,14 +23,25 @@ def decode(content: bytes) -> str | Unreadable:
 
 def whole_text(file: InputFile) -> str | Unreadable:
     with file.open_as_utf8() as stream:
-        return decode(stream.read(MOST_BYTES + 1))
+        text = decode(stream.read(MOST_BYTES + 1))
+    opening = text[:_SAMPLED] if isinstance(text, str) else ""
+    if 10 * len(_CONTROL.findall(opening)) > len(opening):  # UTF-16 has one in every other byte
+        advice = "it is full of control characters; if it is UTF-16, give --encoding utf-16-le"
+        return Unreadable(f"the file is no text: {advice if opening.strip(chr(0)) else 'it holds only zero bytes'}")
+    return text
 
 
 def line_ranges(file: InputFile, _: int) -> list[InputFile]:
     """Cuts a large file into ranges of one size, so that the places of its rejects do not depend on the cluster."""
     if file.compression or file.encoding != "utf-8" or file.size <= SPLIT_BYTES:
         return [file]
-    return [replace(file, start=start, end=start + SPLIT_BYTES) for start in range(0, file.size, SPLIT_BYTES)]
+    try:
+        with file.location.open() as stream:
+            stamp = Stamp.of(stream)
+    except READ_ERRORS:
+        return [file]  # its reader makes a reject of it
+    starts = range(0, stamp.size or 1, SPLIT_BYTES)
+    return [replace(file, start=start, end=start + SPLIT_BYTES, stamp=stamp) for start in starts]
 
 
 def numbered_lines(file: InputFile) -> Iterator[tuple[str, str | Unreadable]]:

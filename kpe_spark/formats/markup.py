@@ -8,6 +8,11 @@ from typing import Any
 from lxml import etree
 
 _SPACE = re.compile(r"[ \t\r\n]+")
+# No entity is expanded and no DTD is loaded. libxml2 itself refuses a depth above 256. GROBID repeats an xml:id.
+XML_SETTINGS = dict.fromkeys(("resolve_entities", "load_dtd", "collect_ids"), False) | {
+    "no_network": True,
+    "remove_comments": True,
+}
 _BREAK = "\0"  # which no tree can hold
 
 

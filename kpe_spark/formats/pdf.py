@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from kpe_spark.formats.confined import confined
 from kpe_spark.formats.files import Extra, Format, InputFile
+from kpe_spark.formats.pdf_accents import with_accents_joined
 from kpe_spark.formats.records import TOO_LONG, Content, Unreadable
 from kpe_spark.languages import default_language
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH
@@ -25,6 +27,18 @@ _NOTICE_GAP = 4  # lines between two that are plainly of one notice
 
 
 def read_pdf(content: bytes) -> Content | Unreadable:
+    import pypdfium2  # noqa: F401  # once here, and not in each child process
+
+    if isinstance(found := confined(_pages, content, "PDF"), Unreadable):
+        return found
+    title, pages = found
+    if not any(line.strip() for lines in pages for line in lines):
+        return Unreadable("the PDF has no text; a scanned one needs OCR first")
+    return Content(title, prose(pages, title, default_language()))
+
+
+def _pages(content: bytes) -> tuple[str | None, list[list[str]]] | Unreadable:
+    """Returns the title, and the lines of each page."""
     import pypdfium2
 
     try:
@@ -36,26 +50,25 @@ def read_pdf(content: bytes) -> Content | Unreadable:
             for page in document:
                 characters = page.get_textpage()
                 text = characters.get_text_range()
-                title = title if pages else _title(characters, text)
-                pages.append(_BROKEN_WORD.sub("-\n", text).splitlines())
+                written = with_accents_joined(characters, text)
+                title = title if pages else _title(characters, text, written)
+                pages.append(_BROKEN_WORD.sub("-\n", "".join(written)).splitlines())
                 page.close()
                 if (length := length + len(text)) > MAX_DOCUMENT_LENGTH:
                     return Unreadable(TOO_LONG)
     except pypdfium2.PdfiumError as error:
         locked, fault = "password" in str(error).lower(), str(error).rstrip(".")
         return Unreadable("the PDF is encrypted with a password" if locked else f"the PDF is cut or damaged: {fault}")
-    if not any(line.strip() for lines in pages for line in lines):
-        return Unreadable("the PDF has no text; a scanned one needs OCR first")
-    return Content(title, prose(pages, title, default_language()))
+    return title, pages
 
 
-def _title(characters: Any, text: str) -> str | None:
+def _title(characters: Any, text: str, written: Sequence[str]) -> str | None:
     """Returns the first run of the tallest lines on a page, if they stand out."""
     lines = []
     for found in re.finditer(r"[^\r\n]+", text[: characters.count_chars()]):
         boxes = (characters.get_charbox(at, loose=True) for at in range(found.start(), found.end(), 3))
         heights = sorted(top - bottom for _, bottom, _, top in boxes)
-        lines.append((found[0], heights[len(heights) // 2]))
+        lines.append(("".join(written[found.start() : found.end()]), heights[len(heights) // 2]))
     # A journal's name may be taller, but is short.
     tallest = max((height for line, height in lines if len(line.split()) > 2), default=0)
     if not lines or tallest <= _TITLE_HEIGHT * sorted(height for _, height in lines)[len(lines) // 2]:

@@ -15,4 +15,4 @@ def _content(file: InputFile) -> Content | Unreadable:
 
 
 LINES = Format("lines", records=_lines, pieces=line_ranges)
-TEXT = Format("text", (".txt", ".md", ".markdown"), content=_content, by_line=LINES)
+TEXT = Format("text", (".txt",), content=_content, by_line=LINES, vague=True)

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from kpe_spark.formats.dialects import year_in
 from kpe_spark.formats.files import Format, InputFile
 from kpe_spark.formats.lines import MOST_BYTES
-from kpe_spark.formats.markup import local_name, running_text
+from kpe_spark.formats.markup import XML_SETTINGS, local_name, running_text
 from kpe_spark.formats.records import Content, Unreadable
 from kpe_spark.languages import default_language
 from kpe_spark.text.language import WrittenHeadings
@@ -24,6 +25,11 @@ class _Schema(NamedTuple):
     reference_titles: tuple[str, ...]  # the first that a reference has; never its journal
     section: str
     heading: str
+    subtitle: str
+    date: str
+    journal: str
+    authors: str
+    name_parts: tuple[str, ...]  # the surname is first
 
 
 _JATS = _Schema(
@@ -35,6 +41,11 @@ _JATS = _Schema(
     reference_titles=(".//{*}article-title", ".//{*}chapter-title"),
     section="sec",
     heading="title",
+    subtitle="{*}front//{*}title-group/{*}subtitle",
+    date="{*}front//{*}pub-date/{*}year",
+    journal="{*}front//{*}journal-title",
+    authors="{*}front//{*}contrib[@contrib-type='author']//{*}name",
+    name_parts=("{*}surname", "{*}given-names"),
 )
 _TEI = _Schema(
     title="{*}teiHeader//{*}titleStmt/{*}title",
@@ -45,6 +56,11 @@ _TEI = _Schema(
     reference_titles=("{*}analytic/{*}title", "{*}monogr/{*}title[@type='main']"),
     section="div",
     heading="head",
+    subtitle="{*}teiHeader//{*}titleStmt/{*}title[@type='sub']",
+    date="{*}teiHeader/{*}fileDesc//{*}date",
+    journal="{*}teiHeader//{*}monogr/{*}title[@level='j']",
+    authors="{*}teiHeader//{*}author/{*}persName",
+    name_parts=("{*}surname", "{*}forename"),
 )
 _SCHEMAS = {"article": _JATS, "TEI": _TEI}
 
@@ -56,21 +72,36 @@ _NOT_PROSE = frozenset(
 
 
 def read_paper(xml: bytes) -> Content | Unreadable:
-    # No entity is expanded and no DTD is loaded. libxml2 itself refuses a depth above 256.
-    parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True)
     try:
-        root = etree.fromstring(xml, parser)
+        root = etree.fromstring(xml, etree.XMLParser(**XML_SETTINGS))
     except etree.XMLSyntaxError as error:
         return Unreadable(f"not valid XML, or past its limits: {error.msg}")
-    if local_name(root) == "pmc-articleset" and len(root) == 1:
-        root = root[0]
+    return paper_content(root)
+
+
+def paper_content(root: Any) -> Content | Unreadable:
     if not (schema := _SCHEMAS.get(local_name(root))):
-        return Unreadable(f"the XML is not one JATS or TEI paper: its root is <{local_name(root)}>")
-    parts = _parts(root, schema, default_language().headings.written)
-    title, text = root.find(schema.title), "\n\n".join(filter(None, parts))
-    if title is None and not text:
+        return Unreadable(f"the XML is not one JATS or TEI paper, nor PubMed's: its root is <{local_name(root)}>")
+    text = "\n\n".join(filter(None, _parts(root, schema, default_language().headings.written)))
+    titles = [line_of(found) for path in (schema.title, schema.subtitle) if (found := root.find(path)) is not None]
+    if not titles and not text:
         return Unreadable("the XML has no title, abstract or body where JATS or TEI has them")
-    return Content(None if title is None else _line(title), text)
+    title = ": ".join([titles[0].rstrip(":"), titles[1]]) if len(titles) > 1 and all(titles) else "".join(titles)
+    return Content(title if titles else None, text, _columns(root, schema))
+
+
+def _columns(root: Any, schema: _Schema) -> dict[str, Any]:
+    dates = (date.get("when") or line_of(date) for date in root.iterfind(schema.date))
+    names = (
+        [line_of(it) for part in schema.name_parts for it in name.iterfind(part)]
+        for name in root.iterfind(schema.authors)
+    )
+    return {
+        "year": next(filter(None, map(year_in, dates)), None),
+        "journal": next(map(line_of, root.iterfind(schema.journal)), None),
+        "authors": "; ".join(f"{name[0]}, {' '.join(name[1:])}".rstrip(", ") for name in names if name) or None,
+        "keywords": "; ".join(map(line_of, root.iterfind(schema.keywords))) or None,
+    }
 
 
 def _parts(root: Any, schema: _Schema, headings: WrittenHeadings) -> Iterator[str]:
@@ -79,7 +110,7 @@ def _parts(root: Any, schema: _Schema, headings: WrittenHeadings) -> Iterator[st
         yield f"{headings.abstract}\n" + running_text(
             abstract, _BLOCKS, lambda it: _dropped(it) or local_name(it) == schema.heading
         )
-    if keywords := "; ".join(map(_line, root.iterfind(schema.keywords))):
+    if keywords := "; ".join(map(line_of, root.iterfind(schema.keywords))):
         yield f"{headings.keywords}: {keywords}"
     number = [0]
     for path in schema.bodies:
@@ -98,7 +129,7 @@ def _sections(children: Iterable[Any], schema: _Schema, number: list[int]) -> It
             yield running_text(child, _BLOCKS, _dropped) if is_text else ""
             continue
         heading = child.find(f"{{*}}{schema.heading}")
-        if heading is not None and (name := _line(heading)):
+        if heading is not None and (name := line_of(heading)):
             # TEI is flat, and tells a subsection by its number.
             flat_subsection = "." in heading.get("n", "").rstrip(".")
             number[-1] += not flat_subsection
@@ -107,19 +138,19 @@ def _sections(children: Iterable[Any], schema: _Schema, number: list[int]) -> It
 
 
 def _reference_title(reference: Any, schema: _Schema) -> str:
-    return next((_line(title) for path in schema.reference_titles for title in reference.iterfind(path)), "")
+    return next((line_of(title) for path in schema.reference_titles for title in reference.iterfind(path)), "")
 
 
 def _dropped(element: Any) -> bool:
     return local_name(element) in _NOT_PROSE
 
 
-def _line(element: Any) -> str:
-    return running_text(element, (), _dropped)
+def line_of(element: Any) -> str:
+    return running_text(element, ("break", "lb"), _dropped).replace("\n\n", " ")
 
 
 def _content(file: InputFile) -> Content | Unreadable:
     return read_paper(xml) if isinstance(xml := file.read_whole(MOST_BYTES), bytes) else xml
 
 
-XML = Format("XML papers", (".xml", ".nxml", ".tei"), content=_content)
+XML = Format("XML papers", (".xml", ".nxml", ".tei"), content=_content, tells_columns=True, vague=True)

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from kpe_spark.kernels.garbage import collector_paused
@@ -27,10 +28,11 @@ def kernel(function: Function) -> Function:
     """Compiles `function` on first use. A kernel fills arrays that its caller allocates."""
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder()
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    except (RuntimeError, OSError):  # no folder is writable, so each process compiles for itself
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+        with suppress(RuntimeError, OSError):  # no folder is writable, so each process compiles for itself
+            compiled._cache = _ForgivingCache(function)  # as `cache=True` would, but with this class
+        return cast(Function, compiled)
     finally:
         numba.config.CACHE_DIR = users_folder
 
@@ -38,6 +40,22 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Marks a function for kernels to call, which compiles faster than a kernel. From Python it runs as written."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+class _ForgivingCache(FunctionCache):
+    """A cache that is damaged, or cannot be written, only costs a compilation."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # it reads the index again, which may be damaged and read-only
+            super().save_overload(signature, compiled)
 
 
 class _QuickCompilation(event.Listener):

@@ -10,6 +10,7 @@ import numpy as np
 
 from kpe_spark.errors import InputError
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.registry import identified
 from kpe_spark.progress import counting
 from kpe_spark.report.lots import lot
 from kpe_spark.text.documents import Document
@@ -69,7 +70,7 @@ class Gold:
     def read(cls, inputs: Inputs, language: Language, strict: bool) -> "Gold":
         """Unless `strict`, documents with no labels are passed over."""
         if not strict:
-            files = tuple(file for file in inputs.files if not file.is_one_document)
+            files = tuple(file for file in map(identified, inputs.files) if not file.is_one_document)
             inputs = replace(inputs, files=files, columns=replace(inputs.columns, content="labelled"))
         labelled = 0
 

@@ -12,7 +12,18 @@ from kpe_spark.kernels.installed import source_digest
 from kpe_spark.store.locations import Location
 
 _PACKAGES = ("numpy", "numba", "pandas", "pyarrow", "scipy", "threadpoolctl")
-_READERS = ("lxml", "mwparserfromhell")
+_READERS = (
+    "bibtexparser",
+    "docx",
+    "lxml",
+    "mwparserfromhell",
+    "openpyxl",
+    "pylatexenc",
+    "rispy",
+    "trafilatura",
+    "w3lib",
+    "yaml",
+)
 _MOST_TASKS = 256
 _SHIP = "Ship the driver's environment to them: scripts/pack makes an archive for spark-submit --archives."
 

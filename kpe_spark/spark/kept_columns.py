@@ -14,6 +14,8 @@ from pyspark.sql.types import ArrayType, BooleanType, DataType, DoubleType, Long
 from kpe_spark.formats.columns import named_like
 from kpe_spark.formats.files import READ_ERRORS
 from kpe_spark.formats.inputs import Inputs
+from kpe_spark.formats.readers import column_names
+from kpe_spark.formats.registry import identified
 from kpe_spark.spark.versions import arrow_type
 from kpe_spark.text.documents import Document
 
@@ -40,7 +42,8 @@ class KeptColumns:
     def of(cls, inputs: Inputs) -> "KeptColumns":
         names = inputs.columns.kept
         schemas = list(_schemas(inputs)) if names else []
-        return cls(names, tuple(_agreed_type(schemas, name) for name in names))
+        partitions = tuple({name for file in inputs.files for name in file.partition}) if names else ()
+        return cls(names, tuple(None if named_like(partitions, it) else _agreed_type(schemas, it) for it in names))
 
     @property
     def fields(self) -> list[pa.Field]:
@@ -63,7 +66,10 @@ NONE_KEPT = KeptColumns()
 
 
 def _schemas(inputs: Inputs) -> Iterator[pa.Schema | None]:
-    for file in inputs.files:
+    """Yields None for a file that may give a kept column whose type only its values tell."""
+    if not any(format.schema for format in inputs.formats):
+        return
+    for file in map(identified, inputs.files):
         if file.format and file.format.schema:
             try:
                 yield file.format.schema(file)
@@ -71,6 +77,11 @@ def _schemas(inputs: Inputs) -> Iterator[pa.Schema | None]:
                 continue  # its reader makes a reject of it
         elif file.format and not file.is_one_document:
             yield None
+        elif file.format and file.format.tells_columns:
+            for names in column_names(file, inputs.columns):
+                if any(named_like(names, name) for name in inputs.columns.kept):
+                    yield None
+                    return
 
 
 def _agreed_type(schemas: list[pa.Schema | None], name: str) -> pa.DataType | None:

@@ -31,6 +31,7 @@ _FOR_DOCUMENTS = ARROW_BATCH_LIMIT | {
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",  # for kept columns; the default loses the zone
 }
 _ON_ONE_MACHINE = {"spark.driver.memory": "4g", "spark.ui.enabled": "false"}
+_ATTEMPTS = 3  # at each task; a local master allows only one by itself, so a killed worker would end the job
 _SMALL_BYTES = 50_000_000  # with less text, the JVM's optimising compiler costs more than it saves
 
 
@@ -58,7 +59,7 @@ def start_session(
         logging.disable(logging.ERROR)  # py4j logs tracebacks for Ctrl-C, some of them on the root logger
     if not submitted:
         require_java()
-        master = master or "local[*]"
+        master = master or f"local[*,{_ATTEMPTS}]"
         settings["spark.app.name"] = f"kpe {name}"
         # Both let Spark start where this environment is not the activated one.
         os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)

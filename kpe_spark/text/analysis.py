@@ -9,7 +9,7 @@ from kpe_spark.errors import InputError
 from kpe_spark.kernels.arrays import Array, offsets_at
 from kpe_spark.text.apparatus import find_apparatus
 from kpe_spark.text.batch import MAX_DOCUMENT_LENGTH, Batch
-from kpe_spark.text.characters import BREAK, DIGIT, classify
+from kpe_spark.text.characters import BREAK, DIGIT, classify, plainly_spaced
 from kpe_spark.text.keys import join_keys
 from kpe_spark.text.language import Language
 from kpe_spark.text.section_kinds import Section
@@ -27,6 +27,7 @@ def analyse(
     lengths = [len(title) + len(text) for title, text in zip(titles, texts, strict=True)]
     if (longest := max(lengths, default=0)) > MAX_DOCUMENT_LENGTH:
         raise InputError(f"A document has {longest:,} characters; the limit is {MAX_DOCUMENT_LENGTH:,}.")
+    titles, texts = list(map(plainly_spaced, titles)), list(map(plainly_spaced, texts))
     fields = Strings.of(list(chain.from_iterable(zip(titles, texts, strict=True))))
     classes = classify(fields.chars)
     tokens = tokenise(fields.chars, classes, language.tokens)

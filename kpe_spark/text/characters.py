@@ -1,5 +1,6 @@
 """This module gives the class of each character, as the tokeniser sees it."""
 
+import re
 import sys
 import unicodedata
 
@@ -17,10 +18,22 @@ _UNKNOWN = 255
 HYPHENS = "-\u2010\u2011\u2013"
 APOSTROPHES = "'\u2019\u02bc"
 INVISIBLE = "\u00ad\u200c\u200d\u2060"
+_NO_BREAK_SPACES = "\u00a0\u2007\u202f"
+_LONE_RETURN = re.compile("\r(?!\n)")
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 # Filled as characters are met: classifying all of Unicode would add a second to start-up.
 _classes = np.full(sys.maxunicode + 1, _UNKNOWN, np.uint8)
+
+
+def plainly_spaced(text: str) -> str:
+    """Returns text of the same length, with a line feed for each lone CR and a space for each no-break space."""
+    if "\r" in text:
+        text = _LONE_RETURN.sub("\n", text)
+    if not text.isascii():
+        for space in _NO_BREAK_SPACES:
+            text = text.replace(space, " ")
+    return text
 
 
 def classify(chars: Array) -> Array:

@@ -8,8 +8,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from kpe_spark.errors import InputError
-from kpe_spark.formats.columns import ColumnError, plain_name
+from kpe_spark.formats.columns import ColumnError
 from kpe_spark.formats.delimited import delimited_rows
+from kpe_spark.formats.dialects import plain_name
 from kpe_spark.formats.files import READ_ERRORS, InputFile
 from kpe_spark.formats.inputs import codec_name
 from kpe_spark.formats.lines import text_lines
@@ -115,7 +116,7 @@ def _columns(names: tuple[str, ...], language_code: str) -> _Columns:
 def _tabulated(path: str, lines: Iterator[str], header: _Header) -> Iterator[Term]:
     """Rows with one id are one term, whose preferred label is the first."""
     rows: dict[str, tuple[list[str], list[str]]] = {}
-    for source, row in delimited_rows(path, lines, header):
+    for source, row in delimited_rows(path, lines, header, ragged=True):
         if isinstance(row, Unreadable):
             raise InputError(f"The vocabulary {source}: {row.reason.replace(NOT_DECODED, _NOT_DECODED)}.")
         columns = _columns(tuple(row), header.language_code)

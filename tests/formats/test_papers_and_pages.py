@@ -7,6 +7,7 @@ from kpe_spark import Extractor
 from kpe_spark.formats import pdf
 from kpe_spark.text.section_kinds import Section
 from kpe_spark.text.sections import find_sections
+from scripts.measure import pages
 from scripts.shared_data import DATA, ENGLISH
 from tests.support import needs_corpora, read
 
@@ -179,3 +180,62 @@ def test_a_pdf_and_its_tei_give_much_the_same_top_ten(paper):
     documents = (read(DATA / "documents" / f"{paper}.{suffix}")[0] for suffix in ("pdf", "tei.xml"))
     from_pdf, from_tei = ({found.key for found in Extractor().extract(it.text, it.title)} for it in documents)
     assert len(from_pdf & from_tei) >= 7
+
+
+ARTICLE = [
+    f"Heat pumps of kind {kind} move warmth from cold air into a house, and use little power. " * 3 for kind in "ABCD"
+]
+
+
+def test_menus_that_no_tag_marks_are_left_out_of_a_long_page(tmp_path):
+    links = "".join(f"<li><a href='/{at}'>Section {at}</a>" for at in range(30))
+    story = "".join(f"<p>{it}</p>" for it in ARTICLE) + "<p style='DISPLAY: none'>Your session has expired.</p>"
+    page = (
+        f"<body><div class='x'><ul>{links}</ul></div><div><h1>Heat pumps</h1>{story}</div><div><ul>{links}</ul></div>"
+    )
+    document = only(tmp_path, "a.html", page)
+    assert (document.title, document.text) == ("Heat pumps", "\n\n".join(map(str.strip, ARTICLE)))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<meta charset=windows-1252><p>Crème</p>".encode(),
+        b"<meta http-equiv='Content-Type' content='text/html; charset=iso-8859-1'><p>Cr\xe8me</p>",
+        "<body style='display:none'><p>Crème</p>".encode(),
+        ("<div class='menu'>" * 400 + "Crème").encode(),
+        "Crème".encode(),
+    ],
+    ids=range(5),
+)
+def test_an_odd_page_keeps_its_text(tmp_path, page):
+    assert only(tmp_path, "a.html", page).text == "Crème"
+
+
+@needs_corpora
+def test_real_pages_are_read_without_their_furniture():
+    sample = pages.pages()[::3]
+    assert pages.scores([(pages.text_of(page), right) for page, right in sample])[2] >= 93
+
+
+def test_a_repeated_xml_id_is_no_fault(tmp_path):
+    assert only(tmp_path, "a.tei", TEI.replace("<div>", '<div xml:id="a">')).text == only(tmp_path, "b.tei", TEI).text
+
+
+@pytest.mark.parametrize(
+    "matter, title",
+    [
+        ("---\ntitle: Bogs\nyear: 2020\n---", "Bogs"),
+        ("---\r\ntitle: Bogs: a guide\r\nyear: 2020\r\n...", "Bogs: a guide"),
+        ("+++\ntitle = 'Bogs'\nyear = 2020\n+++", "Bogs"),
+    ],
+)
+def test_front_matter_is_no_text_but_keeps_its_place(tmp_path, matter, title):
+    document = only(tmp_path, "a.md", f"{matter}\nPeat")
+    assert (document.title, document.text.strip(), document.text.index("Peat")) == (title, "Peat", len(matter) + 1)
+    assert str(read(tmp_path, kept=("year",))[0].kept[0]) == "2020"
+    assert only(tmp_path, "a.md", ruled := "---\nPeat bogs grow.\n---\n").text == ruled
+
+
+def test_an_accent_that_is_over_no_letter_stays(tmp_path):
+    assert "x^y" in only(tmp_path, "a.pdf", pdf_of([("Raise it to x^y here", 10)])).text

@@ -58,7 +58,7 @@ def test_json_lines_as_they_are_saved(tmp_path, name, content):
         (b'{"id": "b", "body": "x", "abstract": "y"}', "any of the columns ['body', 'abstract']; name it with --text"),
         (b'{"id": "b", "text": null}', "the text is null"),
         (b'{"id": "b", "text": ["x"]}', "the text is list"),
-        (b'{"id": null, "text": "x"}', "the id is null"),
+        (b'{"id": ["b"], "text": "x"}', "the id is list"),
         (b'{"id": "b", "text": "' + b"x" * (MAX_DOCUMENT_LENGTH + 1) + b'"}', "longer than the limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -131,13 +131,13 @@ def test_labels_are_phrases_or_lists_of_their_forms(tmp_path):
     [
         ("missing.jsonl", {}, "does not exist"),
         ("folder", {}, "There are no .parquet"),
-        ("folder/a.docx", {}, "not of a type that kpe reads"),
+        ("folder/a.odt", {}, "not of a type that kpe reads"),
         ("a.jsonl", {"title": "headline"}, "no column 'headline'"),
     ],
 )
 def test_inputs_that_cannot_work_are_refused_at_once(tmp_path, name, columns, message):
     (tmp_path / "folder").mkdir()
-    (tmp_path / "folder" / "a.docx").touch()
+    (tmp_path / "folder" / "a.odt").touch()
     write_jsonl(tmp_path / "a.jsonl", RECORDS[:1])
     with pytest.raises(InputError, match=message):
         read(tmp_path / name, **columns)
@@ -208,3 +208,17 @@ def test_the_column_stemmed_is_found_in_any_case(tmp_path):
 def test_labels_in_one_cell(tmp_path, between):
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Text.", "Terms": f"1,3-butadiene{between}heat pumps"}])
     assert read(path, content="labelled", labels="terms")[0].keyphrases == [["1,3-butadiene"], ["heat pumps"]]
+
+
+@pytest.mark.parametrize("id", [None, "", float("nan")])
+def test_a_record_with_no_id_gets_one_from_its_content(tmp_path, id):
+    write_jsonl(tmp_path / "a.jsonl", [{"id": id, "text": "Bogs"}, {"text": "Bogs"}])
+    first, second = read(tmp_path)
+    assert first.id == second.id and first.reason is None
+
+
+def test_a_ticket_with_its_comments_is_one_document(tmp_path):
+    write_jsonl(
+        tmp_path / "a.json", [{"id": 7, "description": "It leaks", "comments": [{"id": 1, "body": "So it does"}]}]
+    )
+    assert [(row.id, row.text) for row in read(tmp_path)] == [("7", "It leaks")]

@@ -48,8 +48,7 @@ def test_each_gives_the_clean_files_result(tmp_path, name, content):
         (b'2,"never closed', "a quote is out of place"),
         (b"2,an unquoted, comma", "3 cells and the header 2"),
         (b"2,caf\xe9", "--encoding"),
-        (b",no id", "the id is null"),
-        (b"2", "the text is null"),
+        (b"2", "1 cells and the header 2; it is cut"),
     ],
 )
 @pytest.mark.parametrize("last", [b"4,plain", b'4,"quoted"'])
@@ -120,3 +119,17 @@ def test_every_line_is_in_a_row_or_a_reject(tails):
     assert starts == sorted(set(starts)) and starts[:1] == [2][: len(tails)]
     for start, end, (_, row) in zip(starts, [*starts[1:], len(lines) + 1], found, strict=False):
         assert not isinstance(row, dict) or "".join(row.values()).count("#") == end - start
+
+
+def test_open_quotes_are_not_each_followed_to_the_end(monkeypatch):
+    parsed, reader = [], csv.reader
+    monkeypatch.setattr(csv, "reader", lambda lines, **how: reader((parsed.append(it) or it for it in lines), **how))
+    lines = ["id\ttitle\ttext\n", *['1\ta"\t"b\n'] * 1000]
+    assert [row["text"] for _, row in delimited_rows("f", iter(lines), Columns())] == ['"b'] * 1000
+    assert len(parsed) < 5 * len(lines)
+
+
+def test_a_cell_of_several_lines_with_commas_is_one_cell(tmp_path):
+    text = "Bogs store carbon.\nReefs, dams, and weirs do not.\n\n1, 2, 3"
+    (tmp_path / "a.csv").write_text(f'id,title,text\n1,A,"{text}"\n')
+    assert [row.text for row in read(tmp_path)] == [text]

@@ -1,6 +1,7 @@
 import bz2
 import lzma
 
+import mwparserfromhell
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -112,3 +113,13 @@ def test_a_damaged_page_is_a_record_or_a_reject(edits):
         xml[at : at + length] = new
     document = to_document("dump", parse_page(bytes(xml)), Columns())
     assert document.reason or (document.id and document.text is not None)
+
+
+@pytest.mark.parametrize("opening", ["{{a|", "<ref name=a ", "<div>", "[[a|", "<!--"])
+def test_many_unclosed_openings_never_reach_the_parser(monkeypatch, opening):
+    given_to_parser, parse = [], mwparserfromhell.parse
+    monkeypatch.setattr(
+        mwparserfromhell, "parse", lambda text, **how: given_to_parser.append(text) or parse(text, **how)
+    )
+    assert plain_text("[[peat|Bogs]]{{b}} " + f"{opening} word " * 500).split()[0] == "Bogs"
+    assert opening not in given_to_parser[0] and given_to_parser[0].count("word") == 500

@@ -83,6 +83,17 @@ def test_last_nights_command_adds_to_the_index(spark, capsys, tmp_path):
 
 
 @pytest.mark.usefixtures("commands_share_spark")
+def test_an_emptied_file_prunes_nothing_from_the_index(capsys, tmp_path):
+    index = shutil.copytree(RELEASED / "index", tmp_path / "index")
+    (tmp_path / "a.jsonl").write_text(GOLD.read_text().splitlines(True)[0])
+    (tmp_path / "b.jsonl").touch()
+    inputs = tmp_path / "a.jsonl", tmp_path / "b.jsonl"
+    with pytest.warns(UserWarning, match=r"removed nothing.*b\.jsonl"):
+        printed = kpe(capsys, "index", *inputs, "--index", index, "--prune", "--keep-columns", "year,language")
+    assert "5 not in the input" in printed.out
+
+
+@pytest.mark.usefixtures("commands_share_spark")
 def test_an_index_with_a_methods_own_settings_takes_the_same_flags(capsys, tmp_path):
     index = shutil.copytree(RELEASED / "index-exemplar", tmp_path / "index")
     command = "index", GOLD, "--index", index, "--method", "exemplar"

@@ -193,6 +193,33 @@ def test_prune_keeps_what_may_only_be_unreadable(nightly):
         assert nightly.run(prune=True)["documents"] == 7
 
 
+def test_prune_waits_for_a_source_that_has_become_empty(nightly, tmp_path):
+    source = nightly.source
+    for folder in ("always empty", "emptied", "kept"):
+        (source / folder).mkdir()
+    (source / "linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere").mkdir()
+    names = ["emptied/a.jsonl", "cut.jsonl", "linked/a.jsonl", "bare.json", "kept/a.jsonl", "kept/b.jsonl", "a.jsonl"]
+    for name, row in zip(names, FIRST, strict=True):
+        write_jsonl(source / name, [row])
+    nightly.run()
+
+    (source / names[0]).unlink()
+    (source / names[1]).write_text("")
+    shutil.rmtree(tmp_path / "elsewhere")
+    (source / names[3]).write_text("[]")
+    (source / names[4]).unlink()
+    with pytest.warns(UserWarning, match="--prune removed nothing"):
+        assert nightly.run(prune=True)["documents"] == 7
+    named = ", ".join(str(source / name) for name in ("bare.json", "cut.jsonl", "emptied", "linked"))
+    assert f": {named}. " in nightly.summary["warnings"][0]
+
+    with pytest.raises(KpeError, match=r"remove 5 of 7 documents.*--max-prune-rate 0\.7"):
+        nightly.run(prune=True, max_prune_rate=0.7)
+    assert nightly.store.current().number == 1
+    assert nightly.run(prune=True, max_prune_rate=0.75)["removed"] == 5
+
+
 def test_compaction_changes_no_row_and_remembers_deletions(nightly, monkeypatch):
     nightly.run([EDITED, *FIRST[1:6]], prune=True)
     before = nightly.rows()

@@ -21,18 +21,22 @@ def test_the_first_interrupt_waits_for_the_jvm_to_start(interrupts, finishes):
 
 
 @pytest.mark.each_spark
-def test_an_interrupt_while_the_jvm_works_prints_no_traceback():
+def test_a_killed_worker_is_retried_and_an_interrupt_prints_no_traceback():
+    """Both need a JVM of their own, and share one."""
     program = """
 import contextlib, os, signal, threading
+from pyspark import TaskContext
 from kpe_spark.spark.session import session
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
-with contextlib.suppress(KeyboardInterrupt), session("test", "local[1]", False, 0) as spark:
+with contextlib.suppress(KeyboardInterrupt), session("test", None, False, 0) as spark:
+    attempt = lambda _: TaskContext.get().attemptNumber() or os.kill(os.getpid(), signal.SIGKILL)
+    print(spark.sparkContext.parallelize([0], 1).map(attempt).collect())
     threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
     spark._jvm.Thread.sleep(60_000)
     print("not interrupted")
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert not done.stdout and "Traceback" not in done.stderr
+    assert done.stdout == "[1]\n" and "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize(("first", "reported"), [(KeyboardInterrupt, KeyboardInterrupt), (ValueError, KpeError)])

@@ -1,7 +1,7 @@
-"""An index remembers the rejects with no id that its input had when it last had every document.
+"""An index remembers the rejects with no id, and the empty sources, that its input had when it last had every document.
 
-A document that seems to be gone may be in a reject that is new since then, so `--prune` must wait. The record is only
-advice: with none, every such reject is new.
+A document that seems to be gone may be in one that is new since then, so `--prune` must wait. The record is only
+advice: with none, each of them is new.
 """
 
 import json

@@ -25,6 +25,7 @@ class Request:
     rescore: bool = False
     compact: bool = False
     partitions: int | None = None
+    max_prune_rate: float | None = None
 
     def __post_init__(self) -> None:
         if self.pipeline.statistics.given("idf"):

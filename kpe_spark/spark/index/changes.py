@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from kpe_spark.collection.index.known_rejects import read_known
 from kpe_spark.collection.index.settings import Request
 from kpe_spark.collection.index.summary import Attempt
 from kpe_spark.errors import NoDocuments, SettingsError
 from kpe_spark.formats.inputs import Inputs
-from kpe_spark.formats.readers import UNKNOWN_TYPE
 from kpe_spark.spark.frames import stored
+from kpe_spark.spark.index.pruning import counted, find_doubts, objection
 from kpe_spark.spark.kept_columns import KeptColumns, fitting_types
-from kpe_spark.spark.rejects import PLACE_IN_FILE, accepted, reject_repeated_ids, write_rejects
+from kpe_spark.spark.rejects import accepted, reject_repeated_ids, write_rejects
 from kpe_spark.spark.sources import read_inputs
-from kpe_spark.store.index import Snapshot, Store
+from kpe_spark.store.index import Snapshot
 from kpe_spark.store.locations import Location
 
 NEW, CHANGED, MISSING, UNREADABLE = _KINDS = ("new", "changed", "missing", "unreadable")
@@ -30,7 +29,7 @@ class Changes:
     retired: DataFrame  # the ids of the changed and removed
     counts: dict[str, int]
     column_types: dict[str, list[str]]  # for each of the user's columns, the types that all its values have fitted
-    harmless_rejects: Counter[str] | None = None  # those with no id, if no document is missing
+    harmless_rejects: Counter[str] | None = None  # with the empty sources, if no document is missing
 
     @property
     def retired_count(self) -> int:
@@ -61,13 +60,11 @@ def find_changes(
     counts |= {row["change"]: row["count"] for row in differing.groupBy("change").count().collect()}
     counts |= {"read": totals["read"], "rejected": totals["rejected"]}
     counts["unchanged"] = totals["written"] - counts[NEW] - counts[CHANGED]
-    unidentified, places = _unidentified(rows) if counts["rejected"] else (Counter(), {})
+    # Doubts matter for pruning now, or as the harmless ones of an input that has every document.
+    doubts = find_doubts(rows, request.inputs, bool(counts["rejected"])) if request.prune or not counts[MISSING] else []
     if base and request.prune and counts[MISSING]:
-        if doubtful := unidentified - read_known(Store(base.root)):
-            attempt.warn(
-                f"--prune removed nothing: the {counts[MISSING]:,} documents that are missing may be in what cannot "
-                f"be read, such as {min(places[digest] for digest in doubtful)}. Mend or remove that."
-            )
+        if warning := objection(doubts, counts[MISSING], base, request.max_prune_rate):
+            attempt.warn(warning)
         else:
             counts |= {"removed": counts[MISSING], MISSING: 0}
     if (left := counts[MISSING] + counts[UNREADABLE]) and base and request.reads_other_columns(base):
@@ -89,7 +86,9 @@ def find_changes(
         for name, value in values.items()
     }
     retired = ids(CHANGED, MISSING) if counts["removed"] else ids(CHANGED)
-    return Changes(fresh, fresh_in.parquet_bytes(), retired, counts, types, None if counts[MISSING] else unidentified)
+    return Changes(
+        fresh, fresh_in.parquet_bytes(), retired, counts, types, None if counts[MISSING] else counted(doubts)
+    )
 
 
 def _read_once(spark: SparkSession, inputs: Inputs, scratch: Location) -> tuple[DataFrame, dict[str, Column]]:
@@ -114,18 +113,6 @@ def _differing(rows: DataFrame, indexed: DataFrame) -> DataFrame:
     )
     both = given.join(indexed.select("id", "content_hash"), "id", "full")
     return both.select("id", change.alias("change")).where(F.col("change").isNotNull())
-
-
-def _unidentified(rows: DataFrame) -> tuple[Counter[str], dict[str, str]]:
-    """Counts the rejects with no id by kind, with a place for each.
-
-    A record may move, but a file that breaks off may not.
-    """
-    rejects = rows.where(F.col("id").isNull() & (F.col("reason") != UNKNOWN_TYPE))
-    is_record = F.col("source").rlike(f"{PLACE_IN_FILE}$") & ~F.col("source").startswith("after ")
-    kind = F.md5(F.concat_ws(" ", F.when(~is_record, F.col("source")), "reason"))
-    kinds = rejects.groupBy(kind).agg(F.count("*"), F.min("source")).collect()
-    return Counter({digest: count for digest, count, _ in kinds}), {digest: place for digest, _, place in kinds}
 
 
 def _json_object(values: dict[str, Column]) -> Column:

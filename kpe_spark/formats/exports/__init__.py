@@ -1,0 +1,1 @@
+"""These modules read the exports of bibliographic databases and reference managers."""
