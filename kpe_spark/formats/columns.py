@@ -14,6 +14,7 @@ _USUAL_NAMES = {
     "labels": "keyphrases keywords authorkeywords labels tags".split(),
 }
 _ALL_USUAL = frozenset(name for names in _USUAL_NAMES.values() for name in names)
+_KEYWORDS_PLUS = (("ID", "TI"), ("id", "ti"), ("Id", "Ti"))  # what ID holds in the tables of Web of Science
 _NAMES_SHOWN = 20
 
 
@@ -108,14 +109,14 @@ def _resolve_id(columns: Columns, names: tuple[str, ...]) -> str | None:
     export = export_columns(names)
     if columns.id or not export:
         return _find(columns, names, "id", columns.id, required=columns.id is not None)
+    own = tuple(name for name in names if (name, export["title"]) not in _KEYWORDS_PLUS)
     try:
-        # In Web of Science's tables, ID holds Keywords Plus.
-        usual = _find(columns, tuple(it for it in names if (it, export["title"]) != ("ID", "TI")), "id", None, False)
+        usual = _find(columns, own, "id", None, required=False)
     except AmbiguousColumns:
         if export["id"]:
             return export["id"]
         raise
-    is_derived = "ID" not in names and _find(columns, names, "text", columns.text, required=False)
+    is_derived = own == names and _find(columns, names, "text", columns.text, required=False)
     return usual or (None if is_derived else export["id"])
 
 

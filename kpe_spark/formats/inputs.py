@@ -127,6 +127,9 @@ class Inputs:
             self._require(tables, "--title-column", self.columns.title)
         for name in self.columns.kept:
             self._require(tables, "--keep-columns", name)
+        empty = [it for it in self.files if not it.size and not it.fault and it.format and it.format.records]
+        if (empty := [it for it in empty if not it.location.name.startswith("part-")]) and len(empty) < len(self.files):
+            warnings.warn(f"Input files that are empty: {len(empty):,}, such as {empty[0].location}.", stacklevel=2)
         if not self.columns.by_line:
             self._warn_of_missing_abstracts()
         return self

@@ -18,9 +18,18 @@ _ITEMS_SEARCHED, _DEEPEST = 20, 3
 
 def json_lines(file: InputFile, _: Columns) -> Records:
     for source, line in numbered_lines(file):
-        record = _parse(line, "JSON Lines") if isinstance(line, str) else line
-        is_record = isinstance(record, dict | Unreadable)
-        yield source, record if is_record else Unreadable("not valid JSON Lines: the line is not an object")
+        record = _line_record(line) if isinstance(line, str) else line
+        if isinstance(record, Unreadable) and isinstance(line, str) and "}\r{" in line:  # its lines end in CR alone
+            parts = enumerate(filter(str.strip, line.split("\r")), 1)
+            yield from ((f"{source}, item {number}", _line_record(part)) for number, part in parts)
+        else:
+            yield source, record
+
+
+def _line_record(line: str) -> dict[str, Any] | Unreadable:
+    record = _parse(line, "JSON Lines")
+    is_record = isinstance(record, dict | Unreadable)
+    return record if is_record else Unreadable("not valid JSON Lines: the line is not an object")
 
 
 def json_records(file: InputFile, columns: Columns) -> Records:

@@ -73,7 +73,11 @@ class QuotedRows:
         """Tells whether whole rows stand between two stray quotes. In prose, a space follows each comma."""
         delimiter = self._delimiter
         first, *rows = (line.split(delimiter) for line in lines if line.strip("\r\n"))
-        if delimiter == NO_DELIMITER or any(len(row) not in self._widths for row in rows):
+        if (
+            delimiter == NO_DELIMITER
+            or len(first) < self._widths.start
+            or any(len(row) not in self._widths for row in rows)
+        ):
             return False
         if delimiter == "\t":
             return len(first) in self._widths

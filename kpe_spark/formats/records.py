@@ -90,6 +90,8 @@ def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Co
         return Document(source, id, reason=str(reject))
     if id or columns.by_line:
         return document
+    if names.id and not title and not document.text:
+        return Document(source, reason="the record has no id, title or text")
     if not document.text and (names.id or not names.text):  # many records are called "Editorial"
         text = ascii([_cell_as_given(record, name) for name in ("journal", "authors")]) + str(_year(record))
     return document._replace(id=derived_id(title, text))

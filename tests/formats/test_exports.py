@@ -196,3 +196,16 @@ def test_real_exports_lose_no_record():
     for name, count in counts.items():
         documents = read(DATA / "exports" / name, kept=("year",))
         assert [bool(row.title and row.kept[0]) for row in documents] == [True] * count
+
+
+@pytest.mark.parametrize("name", ["a.ris", "a.ciw", "a.nbib", "a.enw"])
+def test_tags_that_a_word_processor_has_changed_are_tags(tmp_path, name):
+    content = EXPORTS[name].replace("- ", "\u2013 ").replace(" ", "\u00a0")
+    assert read(saved(tmp_path, "a.txt", content))[0].text.split() == TEXT.split()
+
+
+def test_an_empty_export_among_others_gets_a_warning(tmp_path):
+    saved(tmp_path, "a.ris", EXPORTS["a.ris"])
+    saved(tmp_path, "b.ris", "")
+    with pytest.warns(UserWarning, match=r"empty: 1, such as .*b\.ris"):
+        read(tmp_path)

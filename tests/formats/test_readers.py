@@ -222,3 +222,8 @@ def test_a_ticket_with_its_comments_is_one_document(tmp_path):
         tmp_path / "a.json", [{"id": 7, "description": "It leaks", "comments": [{"id": 1, "body": "So it does"}]}]
     )
     assert [(row.id, row.text) for row in read(tmp_path)] == [("7", "It leaks")]
+
+
+def test_json_lines_may_end_in_carriage_returns(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(b'{"text": "Bogs"}\r{"text": "Reefs"}\r')
+    assert [row.text for row in read(tmp_path)] == ["Bogs", "Reefs"]

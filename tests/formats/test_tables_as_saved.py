@@ -133,3 +133,5 @@ def test_a_cell_of_several_lines_with_commas_is_one_cell(tmp_path):
     text = "Bogs store carbon.\nReefs, dams, and weirs do not.\n\n1, 2, 3"
     (tmp_path / "a.csv").write_text(f'id,title,text\n1,A,"{text}"\n')
     assert [row.text for row in read(tmp_path)] == [text]
+    (tmp_path / "a.csv").write_text('text,a,b,c\n"Bogs, reefs, dams\nand weirs",1,2,3\n')
+    assert [row.text for row in read(tmp_path)] == ["Bogs, reefs, dams\nand weirs"]

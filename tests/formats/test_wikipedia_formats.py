@@ -115,7 +115,7 @@ def test_a_damaged_page_is_a_record_or_a_reject(edits):
     assert document.reason or (document.id and document.text is not None)
 
 
-@pytest.mark.parametrize("opening", ["{{a|", "<ref name=a ", "<div>", "[[a|", "<!--"])
+@pytest.mark.parametrize("opening", ["{{a|", "<ref name=a ", "<div>", "[[a|", "<!--", "{{a|[[b|}}]]", "{{a|<!--}}-->"])
 def test_many_unclosed_openings_never_reach_the_parser(monkeypatch, opening):
     given_to_parser, parse = [], mwparserfromhell.parse
     monkeypatch.setattr(

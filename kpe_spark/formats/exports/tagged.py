@@ -20,6 +20,8 @@ Fields: TypeAlias = dict[str, list[str]]  # the lines under each tag
 _LONGEST_PREAMBLE = 60  # in lines; Ovid lists its search strategy there
 _SENTENCE = re.compile(r"\w+(?: [^\s:]+){7,}[.:?!]")
 _END = "ER"
+_RETYPED = re.compile(r"^[%A-Z0-9]{0,4}(?:\s*[\u2013\u2014-](?!\S))?\s*")
+_AS_TYPED = str.maketrans("\u00a0\u2013\u2014", " --")
 
 
 class _Style(NamedTuple):
@@ -119,12 +121,18 @@ def _fields(lines: list[str], style: _Style) -> Fields:
     return dict(fields) | {style.first: [fields[style.first]]}
 
 
+def _mended(line: str) -> str:
+    """Joined files keep their byte order marks, and a word processor may have changed the marks after a tag."""
+    line = line.lstrip("\ufeff").rstrip("\r\n")
+    return line if line[:6].isascii() else _RETYPED.sub(lambda found: found[0].translate(_AS_TYPED), line)
+
+
 def _blocks(lines: Iterator[str], style: _Style) -> Iterator[tuple[int, list[str] | Unreadable]]:
     """Yields each record's lines, with the number of the first. What stands between records is passed over."""
     block: list[str] = []
     start = size = stray = 0
     for number, written in enumerate(lines, 1):
-        line = written.lstrip("\ufeff").rstrip("\r\n")  # files that were joined keep their byte order marks
+        line = _mended(written)
         tag = style.tag(line)
         if tag == style.first or (tag == _END and style.is_closed):
             if block:
@@ -156,7 +164,7 @@ def _recognises(style: _Style, head: str) -> bool:
     """Tells whether a record opens the file. A text that only quotes one has a sentence before it."""
     if style.first not in head:
         return False
-    lines = [line for line in head.splitlines() if line.strip()]
+    lines = [_mended(line) for line in head.splitlines() if line.strip()]
     tags = list(map(style.tag, lines))
     if style.first not in tags[:_LONGEST_PREAMBLE]:
         return False
