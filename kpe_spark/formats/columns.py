@@ -98,7 +98,7 @@ def _resolve(columns: Columns, names: tuple[str, ...]) -> Found:
     id, labels = columns.id_among(names), None
     if columns.content == "labelled":
         labels = _find(columns, names, "labels", columns.labels, required=not export or columns.labels is not None)
-        labels = labels or export["keywords"] or _find(columns, names, "labels", None, required=True)
+        labels = labels or export["keywords"]
     if export and (id or not text):
         title, text = title or export["title"], text or export["text"]
     return Found(id, title, text, labels)

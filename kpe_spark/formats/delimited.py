@@ -1,6 +1,7 @@
 """This module reads CSV and TSV as people save them, with any usual delimiter, a title, blank rows or broken quotes."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -63,9 +64,13 @@ def _records(file: InputFile, columns: Columns) -> Records:
 
 
 def _is_export(head: str) -> bool:
-    line = head.lstrip().partition("\n")[0].partition("\r")[0]
-    rows = (row for row in _readings(0, line) if len(row.names) > 2) if any(it in line for it in _DELIMITERS) else ()
-    return any(export_columns(tuple(row.names)) for row in rows)
+    first, *others = re.split(r"[\r\n]+", head.strip(), maxsplit=2)
+    return any(
+        len(header.names) > 2
+        and export_columns(tuple(header.names))
+        and all(header.delimiter in it for it in others[:1])
+        for header in (_readings(0, first) if ", " not in first else ())  # which prose would have
+    )
 
 
 CSV = Format("CSV", (".csv", ".tsv"), _records, own_columns=True, has_header=True, recognises=_is_export)

@@ -12,7 +12,7 @@ NO_ABSTRACT = "[No abstract available]"  # as Scopus writes it
 class Dialect(NamedTuple):
     """Each field lists plain names, and the first that a table has is taken."""
 
-    marks: str  # a table with three of these, and a title, is of the dialect
+    marks: str  # a table with a title and three of these, or two and a text, is of the dialect
     id: str
     title: str
     text: str
@@ -46,6 +46,7 @@ _DIALECTS = (
         keywords="authorkeywords",
     ),
 )
+_IN_ANY_TABLE = {"authors", "year", "doi", "displayname", "publicationdate"}
 _ROLES = Dialect._fields[1:]
 DIALECT_NAMES = frozenset(name for dialect in _DIALECTS for names in dialect for name in names.split())
 
@@ -59,12 +60,11 @@ def plain_name(name: str) -> str:
 def export_columns(names: tuple[str, ...]) -> Mapping[str, str | None]:
     """Returns the column that plays each role, or nothing if the table is no export."""
     own = {plain_name(name): name for name in reversed(names)}
-    for dialect in _DIALECTS:
-        roles = {role: next((own[it] for it in getattr(dialect, role).split() if it in own), None) for role in _ROLES}
-        marks = len(own.keys() & dialect.marks.split())
-        if roles["title"] and (marks >= 3 or plain_name(roles["text"] or "") in ("ab", "abstractinvertedindex")):
-            return roles
-    return {}
+    dialect = max(_DIALECTS, key=lambda dialect: len(own.keys() & dialect.marks.split()))
+    marks = own.keys() & dialect.marks.split()
+    roles = {role: next((own[it] for it in getattr(dialect, role).split() if it in own), None) for role in _ROLES}
+    is_export = roles["title"] and marks - _IN_ANY_TABLE and len(marks) + bool(roles["text"]) >= 3
+    return roles if is_export or (roles["title"] and "abstractinvertedindex" in marks) else {}
 
 
 def shared_value(record: Mapping[str, Any], name: str) -> Any:

@@ -149,7 +149,7 @@ class Inputs:
 
         sampled = (identified(file) for files in self._by_format() for file in _some(files))
         if file := next(filter(has_only_titles, sampled), None):
-            advice = "Export it again with abstracts for better keyphrases."
+            advice = "Export it again with abstracts, or name their column with --text-column."
             warnings.warn(
                 f"The export {file.location} has no abstracts, so titles alone are read. {advice}", stacklevel=2
             )

@@ -60,18 +60,27 @@ def _unwrapped(record: dict[str, Any], columns: Columns) -> Any:
     names = {plain_name(name) for name in record}
     if plain_name(columns.text or "text") in names:
         return record
-    text = None
-    with suppress(ColumnError):
-        text = columns.among(tuple(record)).text
+    text = _text_column(record, columns)
     arrays = dict(_arrays(record, columns, ()))
-    if text and "id" in names:  # a ticket with its comments is one document
-        arrays = {path: array for path, array in arrays.items() if plain_name(path[-1]) in _COLLECTIONS}
+    if text:  # a ticket with its comments, or a paper with its references, is one document
+        arrays = {
+            path: items
+            for path, items in arrays.items()
+            if plain_name(path[-1]) in _COLLECTIONS
+            or ("id" not in names and len(path) == 1 and _text_column(items[0], columns))
+        }
     if text and plain_name(text) != "description":  # which a wrapper may well have
         arrays = {path: array for path, array in arrays.items() if len(path) == 1 and len(arrays) == 1}
     if len(arrays) > 1:
         listed = [".".join(path) for path in arrays][:20]
         return Unreadable(f"the documents could be in any of the arrays {listed}; save the right one as its own file")
     return next(iter(arrays.values()), record)
+
+
+def _text_column(item: Any, columns: Columns) -> str | None:
+    with suppress(ColumnError):
+        return columns.among(tuple(item)).text if isinstance(item, dict) else None
+    return None
 
 
 def _arrays(

@@ -11,13 +11,14 @@ from kpe_spark.formats.records import Content, Unreadable
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*[\r\n](.*?[\r\n])(?:\1|\.\.\.)[ \t]*(?![^\r\n])", re.DOTALL)
 _KEY = re.compile(r"\s*(?:#[^\r\n]*+\s*)*+[\w-]+ *[:=]")  # which tells it from prose between two rules
+_PARAGRAPH = re.compile(r"(?m)^\r?\n\w[^:\r\n]*\r?$")
 _LONGEST = 20_000
 
 
 def read_markdown(text: str) -> Content:
     """The front matter gives way to as many spaces, so that offsets still point into the file."""
     found = _FRONT_MATTER.match(text, 0, _LONGEST)
-    if not found or not _KEY.match(found[2]):
+    if not found or not _KEY.match(found[2]) or (found[1] == "---" and _PARAGRAPH.search(found[2])):
         return Content(None, text)
     fields = _fields(found[2], is_toml=found[1] == "+++")
     title = fields.get("title")
@@ -30,7 +31,7 @@ def _fields(matter: str, is_toml: bool) -> dict[str, Any]:
 
     try:
         fields = tomllib.loads(matter) if is_toml else yaml.safe_load(matter)
-    except (yaml.YAMLError, ValueError, RecursionError):  # most often for a colon in a title
+    except Exception:  # most often for a colon in a title; PyYAML passes on whatever its converters raise
         fields = dict(re.findall(r"(?m)^([\w-]+) *[:=] *([^\r\n]+)", matter))
     # Only flat values are kept, since YAML's aliases can nest a few lines into billions.
     return {

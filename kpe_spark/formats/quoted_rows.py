@@ -10,6 +10,7 @@ from kpe_spark.formats.records import Unreadable
 
 NO_DELIMITER = "\x1f"  # for a table of one column, whose commas may be unquoted
 _ESCAPED = re.compile(r'\\(["\\])')
+_THOUSANDS = re.compile(r"\D{0,3}\d{1,3},\d{3}\b")
 _LIKE_AN_ID = re.compile(r'(?=\D*\d)[^\s"]+')
 
 
@@ -82,6 +83,8 @@ class QuotedRows:
         if delimiter == "\t":
             return len(first) in self._widths
         is_tight = not any(cell.startswith(" ") or not row[0] for row in rows for cell in row[1:])
+        if delimiter == "," and all(map(_THOUSANDS.match, filter(str.strip, lines[1:]))):
+            return False
         have_ids = {bool(_LIKE_AN_ID.fullmatch(row[0])) for row in (first, *rows)}
         return is_tight and (have_ids == {True} or (have_ids == {False} and len(first) > 2))
 

@@ -86,6 +86,8 @@ def to_document(source: str, record: Mapping[str, Any] | Unreadable, columns: Co
         if names.labels:
             stemmed = str(_cell(record, "stemmed")).lower() == "true"
             document = document._replace(keyphrases=_labels(record[names.labels]), stemmed=stemmed)
+        elif columns.content == "labelled":  # an export that was made without keywords
+            document = document._replace(keyphrases=[])
     except (_Reject, ColumnError) as reject:
         return Document(source, id, reason=str(reject))
     if id or columns.by_line:

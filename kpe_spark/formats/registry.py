@@ -28,6 +28,7 @@ FORMATS: list[Format] = [
     tagged.WEB_OF_SCIENCE,
     tagged.MEDLINE,
     tagged.ENDNOTE,
+    tagged.OTHER_TAGGED,
     bibtex.BIBTEX,
     xml_sets.PUBMED,
     xml_sets.PAPER_SET,

@@ -27,10 +27,12 @@ _ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "sea
 _NAMED_AS_FURNITURE = re.compile(
     r"(?:^|\s)(?:nav(?:bar|igation)?|menu|sidebar|footer|breadcrumbs?|cookies?[-_]\w+)(?:\s|$)", re.IGNORECASE
 )
+_NAMED_BY_HEADING = frozenset("section h1 h2 h3 h4 h5 h6".split())  # so an id such as "social-media" marks no furniture
 _HIDING = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _END_OF_PAGE = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)  # a browser reads on, and libxml2 does not
 _HEADINGS_TRIED = 10
 _SHORT = 600  # characters, below which trafilatura has too little to judge by
+_LEAST_SHARE = 0.4  # of a page's text; with less, the page is a thread or a list, and has no one article
 # Past these, its time grows faster than the page.
 MOST_ELEMENTS, DEEPEST = 12_000, 100
 
@@ -46,8 +48,9 @@ def read_page(page: str) -> Content | Unreadable:
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
     elements = list(root.iter())  # while they are held, each element has one proxy, which can be a key
     _tidy(root, elements)
-    title, whole = _without_furniture(root, elements)
-    text = (len(whole) >= _SHORT and _is_usual(elements) and _article(root)) or whole
+    title, text, unlinked = _without_furniture(root, elements)
+    if len(text) >= _SHORT and _is_usual(elements) and len(article := _article(root)) >= _LEAST_SHARE * unlinked:
+        text = article or text
     # The page's own heading is its title; <title> usually has the site's name too.
     return Content(title or named, text.removeprefix(f"{title}\n\n") if title else text)
 
@@ -71,12 +74,14 @@ def _tidy(root: Any, elements: list[Any]) -> None:
         elif is_hidden:
             element.attrib.pop("hidden", None)
             element.attrib.pop("style", None)
+        if element.tag in _NAMED_BY_HEADING or "section" in element.get("class", "").split():
+            element.attrib.pop("id", None)
         if element.tag == "a" and not element.tail and (after := element.getnext()) is not None and after.tag == "a":
             element.tail = "" if after.get("href") == element.get("href") is not None else " "
 
 
-def _without_furniture(root: Any, elements: list[Any]) -> tuple[str | None, str]:
-    """Returns the page's heading, and the rest of what is not plainly navigation."""
+def _without_furniture(root: Any, elements: list[Any]) -> tuple[str | None, str, int]:
+    """Returns the page's heading, the rest of what is not plainly navigation, and its length without links."""
     lengths = _lengths(elements)
     mains = [it for it in root.xpath("//main | //*[@role='main']") if lengths[it]]
     articles = [it for it in root.iter("article") if lengths[it] > lengths[root] / 2]  # and no comment or teaser
@@ -85,8 +90,7 @@ def _without_furniture(root: Any, elements: list[Any]) -> tuple[str | None, str]
     def is_furniture(element: Any) -> bool:
         is_marked = element.tag in _FURNITURE or element.get("role") in _ROLES
         is_banner = element.tag == "header" and content is root and element.getparent().tag != "article"
-        # A section's id comes from its heading.
-        named = element.tag != "section" and _NAMED_AS_FURNITURE.search(f"{element.get('class')} {element.get('id')}")
+        named = _NAMED_AS_FURNITURE.search(f"{element.get('class')} {element.get('id')}")
         # What is left unclosed holds the rest of the page.
         most = 0.9 if is_marked or is_banner else 0.5
         return bool(is_marked or is_banner or named) and lengths[element] <= most * lengths[content]
@@ -101,7 +105,9 @@ def _without_furniture(root: Any, elements: list[Any]) -> tuple[str | None, str]
         return element is heading or is_menu_link or is_furniture(element)
 
     text = running_text(content, _BLOCKS, is_dropped)
-    return None if heading is None else running_text(heading, _BLOCKS, is_furniture).replace("\n\n", " "), text
+    unlinked = running_text(content, (), lambda element: element.tag == "a" or is_furniture(element))
+    title = None if heading is None else running_text(heading, _BLOCKS, is_furniture).replace("\n\n", " ")
+    return title, text, len(unlinked)
 
 
 def _is_usual(elements: list[Any]) -> bool:
@@ -111,13 +117,13 @@ def _is_usual(elements: list[Any]) -> bool:
     return len(elements) <= MOST_ELEMENTS and max(depths.values()) <= DEEPEST
 
 
-def _article(root: Any) -> str | None:
+def _article(root: Any) -> str:
     with warnings.catch_warnings(action="ignore"):  # of what it would need to download pages, which it never does here
         import trafilatura
 
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # it logs each page in which it finds nothing
     found: Any = trafilatura.bare_extraction(root, include_comments=False)
-    return None if found is None else running_text(found.body, _ARTICLE_BLOCKS, lambda _: False)
+    return "" if found is None else running_text(found.body, _ARTICLE_BLOCKS, lambda _: False)
 
 
 def _content(file: InputFile) -> Content | Unreadable:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from contextlib import suppress
 from typing import IO, Any
 
 from kpe_spark.formats.confined import confined
@@ -20,9 +21,10 @@ def not_an_office_file(stream: IO[bytes], program: str) -> Unreadable | None:
     opening = stream.read(len(_OLD_CONTAINER))
     if opening == _OLD_CONTAINER:
         return Unreadable(f"the file has a password, or is in {program}'s old format; save it again without either")
-    if not opening or not zipfile.is_zipfile(stream):
-        return Unreadable(f"the file is cut, or is not from {program}" if opening else "the file is empty")
-    return None
+    with suppress(zipfile.BadZipFile):
+        if opening and zipfile.is_zipfile(stream):
+            return None
+    return Unreadable(f"the file is cut, or is not from {program}" if opening else "the file is empty")
 
 
 def read_word(content: bytes) -> Content | Unreadable:

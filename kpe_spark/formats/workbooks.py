@@ -23,15 +23,15 @@ def _records(file: InputFile, columns: Columns) -> Records:
 
     path = str(file.location)
     with file.open() as stream:
-        if fault := not_an_office_file(stream, "Excel") or _past_limits(stream):
-            yield path, fault
-            return
         try:
+            if fault := not_an_office_file(stream, "Excel") or _past_limits(stream):
+                yield path, fault
+                return
             with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not read
                 sheets = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False).worksheets
             for sheet in sheets:
                 yield from _sheet_rows(f"{path}, sheet {sheet.title!r}" if len(sheets) > 1 else path, sheet, columns)
-        except (zipfile.BadZipFile, SyntaxError, LookupError, ValueError, TypeError) as error:
+        except Exception as error:  # openpyxl passes on whatever its own parts raise
             raise OSError(f"the workbook is damaged: {error}") from error
 
 

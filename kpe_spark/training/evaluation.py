@@ -41,11 +41,12 @@ class Evaluation:
 
 def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document], language: Language) -> Evaluation:
     tallies: dict[str, list[list[tuple[int, int, int]]]] = {"all": [], "present": []}
-    gold_ids = []
+    gold_ids, unlabelled = [], 0
     for document in counting(first_of_each_id(gold), "scoring documents"):
         if document.reason or document.id is None:
             raise InputError(f"Cannot use the gold document at {document.source}: {document.reason}.")
         gold_ids.append(document.id)
+        unlabelled += not document.keyphrases
         for name, answers in zip(tallies, gold_answers(document, language), strict=True):
             tallies[name].append(tally(predictions.get(document.id, ()), answers, language))
     if predictions.keys().isdisjoint(gold_ids):
@@ -54,6 +55,8 @@ def evaluate(predictions: Mapping[str, Sequence[str]], gold: Iterable[Document],
             f"No id is in both the predictions and the gold documents, which begin {ours!r} and {theirs!r}. "
             "Check --gold and --id-column."
         )
+    if unlabelled:
+        warnings.warn(f"Gold documents that have no keyphrases, and so score zero: {unlabelled:,}.", stacklevel=2)
     return Evaluation(
         len(gold_ids),
         sum(id not in predictions for id in gold_ids),

@@ -76,6 +76,9 @@ def test_an_export_is_known_by_its_first_lines(tmp_path, name, saved_as, end):
     "text",
     [
         f"A record of that format looks like the one below:\n\n{EXPORTS['a.ris']}",
+        "Progress note\nPT A\nBP 120/80, and stable.\n",
+        "Title, Source title, Year, DOI\nThose four fields, at least, are needed.\n",
+        "@article{k,\n title={Bogs}\n}\n\nThat paper is the one that the whole field goes back to.\n",
         "PT sessions help.\nWe book them weekly.\n",
         "%0 is the name of a batch file.\nIt is often quoted.\n",
         "Authors, title, year, and DOI are what a citation needs.\n",
@@ -92,11 +95,13 @@ def test_prose_that_looks_like_an_export_stays_one_document(tmp_path, text):
         ("a.ris", EXPORTS["a.ris"].replace("TY  - JOUR\nTI  - Reefs", "TI  - Reefs"), "lacks its first line"),
         ("a.ris", EXPORTS["a.ris"].replace("Reefs", "Récifs").encode("cp1252"), "--encoding"),
         ("a.ciw", EXPORTS["a.ciw"].replace("TI Reefs", "PY 2020"), "neither a title nor an abstract"),
+        ("a.nbib", EXPORTS["a.nbib"].replace("PMID- 8", "OWN - NLM"), "lacks its first line"),
+        ("a.enw", EXPORTS["a.enw"].replace("%0 Book\n", ""), "lacks its first line"),
         ("a.bib", EXPORTS["a.bib"][:-4], "is cut"),
         ("a.bib", EXPORTS["a.bib"].replace("Reefs", "Récifs").encode("cp1252"), "--encoding"),
         ("a.xml", EXPORTS["a.xml"].partition("<PMID>8")[0], "not valid XML from here on"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_record_is_a_reject_of_its_own(tmp_path, name, content, reason):
     good, bad = read(saved(tmp_path, name, content))
@@ -124,6 +129,7 @@ def test_openalex_in_json_and_csv(tmp_path):
     first, second, row = read(tmp_path, kept=SHARED_COLUMNS)
     assert first[1:] == row[1:] and first[1:4] == ("W1", TITLE, TEXT)
     assert first.kept == (2020, "Mires", "A Doe; B Roe", None) and second[1:3] == ("W2", "Reefs") and not second.reason
+    assert [row.keyphrases for row in read(tmp_path, content="labelled")] == [[], [], []]
 
 
 def test_a_files_own_column_wins_and_derived_ids_stay(tmp_path):
@@ -160,6 +166,7 @@ def test_a_set_of_papers(tmp_path):
         (r"50% of {R\&D} cost $5 million", "50% of R&D cost $5 million"),
         (r"Schr\"{o}dinger: 50% & $5 or $6 more", "Schrödinger: 50% & $5 or $6 more"),
         (r"\emph{Apis} in {\'E}vora at $\alpha$", "Apis in Évora at α"),
+        (r"\texttt{word2vec} for \mbox{COVID-19}: \href{a.html}{p} {\textless} 1", "word2vec for COVID-19: p < 1"),
         ("the {[}first] case", "the [first] case"),
     ],
 )
@@ -209,3 +216,10 @@ def test_an_empty_export_among_others_gets_a_warning(tmp_path):
     saved(tmp_path, "b.ris", "")
     with pytest.warns(UserWarning, match=r"empty: 1, such as .*b\.ris"):
         read(tmp_path)
+
+
+def test_what_only_resembles_an_export_names_the_remedy(tmp_path):
+    [row] = read(saved(tmp_path, "a.csv", "id,title,year,authors,doi,summary\n1,Bogs,2020,Doe,,Bogs grow.\n"))
+    assert "--text-column" in row.reason
+    for content in ("RT Journal Article\nT1 Bogs\n", "<1>\nVN  - Ovid Technologies\nTI  - Bogs\n"):
+        assert "export it as RIS" in read(saved(tmp_path, "a.txt", content))[0].reason

@@ -1,5 +1,6 @@
 import io
 import os
+import random
 import re
 import zipfile
 import zlib
@@ -116,3 +117,10 @@ def test_a_pdf_that_inflates_is_a_reject(tmp_path):
     body = b"".join(b"%d 0 obj\n%b\nendobj\n" % numbered for numbered in enumerate(objects, 1))
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.4\n" + body + b"trailer\n<</Root 1 0 R>>\n%%EOF")
     assert [(row.id, "limit of 300 MiB" in row.reason) for row in read(tmp_path)] == [("a.pdf", True)]
+
+
+def test_no_flipped_bit_in_a_workbook_raises(workbook):
+    whole, chance = workbook.read_bytes(), random.Random(0)
+    for at in chance.sample(range(len(whole) - 1000, len(whole)), 60):  # where the archive lists its parts
+        workbook.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << chance.randrange(8)]) + whole[at + 1 :])
+        assert read(workbook)

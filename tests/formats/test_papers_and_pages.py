@@ -227,6 +227,7 @@ def test_a_repeated_xml_id_is_no_fault(tmp_path):
     [
         ("---\ntitle: Bogs\nyear: 2020\n---", "Bogs"),
         ("---\r\ntitle: Bogs: a guide\r\nyear: 2020\r\n...", "Bogs: a guide"),
+        ("---\ntitle: Bogs\nyear: 2020\nx: !!bool maybe\n---", "Bogs"),
         ("+++\ntitle = 'Bogs'\nyear = 2020\n+++", "Bogs"),
     ],
 )
@@ -234,8 +235,16 @@ def test_front_matter_is_no_text_but_keeps_its_place(tmp_path, matter, title):
     document = only(tmp_path, "a.md", f"{matter}\nPeat")
     assert (document.title, document.text.strip(), document.text.index("Peat")) == (title, "Peat", len(matter) + 1)
     assert str(read(tmp_path, kept=("year",))[0].kept[0]) == "2020"
-    assert only(tmp_path, "a.md", ruled := "---\nPeat bogs grow.\n---\n").text == ruled
+    assert only(tmp_path, "a.md", ruled := "---\nNote: bogs grow.\n\nSo do reefs.\n---\n").text == ruled
 
 
 def test_an_accent_that_is_over_no_letter_stays(tmp_path):
     assert "x^y" in only(tmp_path, "a.pdf", pdf_of([("Raise it to x^y here", 10)])).text
+
+
+@pytest.mark.parametrize(
+    "part", ["<div class='comment'><p>{}</p></div>", "<section id='social-media'><p>{}</p></section>"]
+)
+def test_a_thread_or_a_manual_keeps_all_its_parts(tmp_path, part):
+    page = f"<body><main><p>{ARTICLE[0]}</p>{''.join(map(part.format, ARTICLE[1:]))}</main>"
+    assert only(tmp_path, "a.html", page).text == "\n\n".join(map(str.strip, ARTICLE))

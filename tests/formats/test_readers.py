@@ -217,11 +217,17 @@ def test_a_record_with_no_id_gets_one_from_its_content(tmp_path, id):
     assert first.id == second.id and first.reason is None
 
 
-def test_a_ticket_with_its_comments_is_one_document(tmp_path):
-    write_jsonl(
-        tmp_path / "a.json", [{"id": 7, "description": "It leaks", "comments": [{"id": 1, "body": "So it does"}]}]
-    )
-    assert [(row.id, row.text) for row in read(tmp_path)] == [("7", "It leaks")]
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": 7, "description": "It leaks", "comments": [{"id": 1, "body": "So it does"}]},
+        {"description": "It leaks", "extra": {"reviews": [{"text": "So it does"}]}},
+        {"abstract": "It leaks", "references": [{"title": "A", "year": 1, "doi": "b", "cited_by": 2}]},
+    ],
+)
+def test_a_document_with_its_comments_or_references_is_one(tmp_path, record):
+    write_jsonl(tmp_path / "a.json", [record])
+    assert [row.text for row in read(tmp_path)] == ["It leaks"]
 
 
 def test_json_lines_may_end_in_carriage_returns(tmp_path):

@@ -135,3 +135,5 @@ def test_a_cell_of_several_lines_with_commas_is_one_cell(tmp_path):
     assert [row.text for row in read(tmp_path)] == [text]
     (tmp_path / "a.csv").write_text('text,a,b,c\n"Bogs, reefs, dams\nand weirs",1,2,3\n')
     assert [row.text for row in read(tmp_path)] == ["Bogs, reefs, dams\nand weirs"]
+    (tmp_path / "a.csv").write_text('id,text\n2,"Total:\n1,500 units\n2,300 returns"\n')
+    assert [row.id for row in read(tmp_path)] == ["2"]

@@ -202,6 +202,7 @@ def test_prune_waits_for_a_source_that_has_become_empty(nightly, tmp_path):
     names = ["emptied/a.jsonl", "cut.jsonl", "linked/a.jsonl", "bare.json", "kept/a.jsonl", "kept/b.jsonl", "a.jsonl"]
     for name, row in zip(names, FIRST, strict=True):
         write_jsonl(source / name, [row])
+    (source / "export.txt").write_text("TY  - JOUR\nTI  - Peat bogs\nAB  - Bogs store carbon.\nER  - \n")
     nightly.run()
 
     (source / names[0]).unlink()
@@ -209,15 +210,16 @@ def test_prune_waits_for_a_source_that_has_become_empty(nightly, tmp_path):
     shutil.rmtree(tmp_path / "elsewhere")
     (source / names[3]).write_text("[]")
     (source / names[4]).unlink()
+    (source / "export.txt").write_bytes(bytes(50))
     with pytest.warns(UserWarning, match="--prune removed nothing"):
-        assert nightly.run(prune=True)["documents"] == 7
-    named = ", ".join(str(source / name) for name in ("bare.json", "cut.jsonl", "emptied", "linked"))
+        assert nightly.run(prune=True)["documents"] == 8
+    named = ", ".join(str(source / name) for name in ("bare.json", "cut.jsonl", "emptied", "export.txt", "linked"))
     assert f": {named}. " in nightly.summary["warnings"][0]
 
-    with pytest.raises(KpeError, match=r"remove 5 of 7 documents.*--max-prune-rate 0\.7"):
+    with pytest.raises(KpeError, match=r"remove 6 of 8 documents.*--max-prune-rate 0\.7"):
         nightly.run(prune=True, max_prune_rate=0.7)
-    assert nightly.store.current().number == 1
-    assert nightly.run(prune=True, max_prune_rate=0.75)["removed"] == 5
+    assert nightly.store.current().number == 2
+    assert nightly.run(prune=True, max_prune_rate=0.75)["removed"] == 6
 
 
 def test_compaction_changes_no_row_and_remembers_deletions(nightly, monkeypatch):

@@ -12,7 +12,10 @@ from kpe_spark.formats.records import COMMA, NOT_DECODED, Records, Unreadable
 
 MAX_BYTES = 128 << 20  # the file is parsed whole
 
-_OPENING = re.compile(r"(?:\s*%.*\n|\s*Scopus\s*\n|\s*EXPORT DATE.*\n)*+\s*@\w+\s*\{(?:[^\n,]*,\s*)?[\s\w:-]*=")
+_PREAMBLE = r"(?:\s*(?:%|(?i:@comment|@preamble)|Scopus$|EXPORT DATE).*\n)*+"
+_OPENING = re.compile(_PREAMBLE + r"\s*@\w+\s*\{(?:[^\n,]*,\s*)?[\s\w:-]*=", re.MULTILINE)
+_PROSE_AFTER_ENTRY = re.compile(r"\}[ \t]*\n\s*\n[A-Za-z][^={}\n]{30,}+(?![={}])")
+_JOINT_OR_ADDRESS = re.compile(r'["}] # ["{]|\\href ?\{[^{}]*+\}')
 _ENTRY = re.compile(r"^[ \t]*@(?!comment|string|preamble)[a-z]+", re.IGNORECASE | re.MULTILINE)
 # Databases escape these only now and then, and TeX would take the rest of an abstract for a comment or a formula.
 _BARE = re.compile(r"(?<!\\)(?:[%&#]|\$(?=\s?\d[\d.,]*+(?:[\s);:]|[a-zA-Z]+\b(?!\$)|$)))")
@@ -79,7 +82,7 @@ def _record(fields: dict[str, str], columns: Columns) -> dict[str, Any] | Unread
 
 
 def plain_text(tex: str) -> str:
-    tex = " ".join(tex.split())
+    tex = _JOINT_OR_ADDRESS.sub("", " ".join(tex.split()))
     if len(tex) > _LONGEST_TEX or not re.search(r"\\(?![%&#$_])|\$[^$\s]+\$|\w~\w|``", tex):
         return re.sub(r"\\([%&#$_])|[{}]", r"\1", tex)
     text = _converter().latex_to_text(_BARE.sub(r"\\\g<0>", tex))
@@ -88,14 +91,19 @@ def plain_text(tex: str) -> str:
 
 @cache
 def _converter() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
+    from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
     logging.getLogger("pylatexenc").setLevel(logging.ERROR)
-    return LatexNodes2Text(strict_latex_spaces={"between-latex-constructs": True})
+    macros = get_default_latex_context_db()
+    macros.set_unknown_macro_spec(MacroTextSpec("", discard=False))  # or \texttt{word2vec} would lose its word
+    own = {"textless": "<", "textgreater": ">", "url": "%s"}
+    macros.add_context_category("own", [MacroTextSpec(*pair) for pair in own.items()], prepend=True)
+    return LatexNodes2Text(macros, strict_latex_spaces={"between-latex-constructs": True})
 
 
 def _recognises(head: str) -> bool:
-    return bool(_OPENING.match(head))
+    head = re.sub(r"\r\n?", "\n", head)
+    return bool(_OPENING.match(head)) and not _PROSE_AFTER_ENTRY.search(head)
 
 
 BIBTEX = Format("BibTeX", (".bib", ".bibtex"), _records, recognises=_recognises, vague=True)

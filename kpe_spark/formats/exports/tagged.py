@@ -19,7 +19,7 @@ Fields: TypeAlias = dict[str, list[str]]  # the lines under each tag
 
 _LONGEST_PREAMBLE = 60  # in lines; Ovid lists its search strategy there
 _SENTENCE = re.compile(r"\w+(?: [^\s:]+){7,}[.:?!]")
-_END = "ER"
+_END, _TITLES = "ER", ("TI", "%T")
 _RETYPED = re.compile(r"^[%A-Z0-9]{0,4}(?:\s*[\u2013\u2014-](?!\S))?\s*")
 _AS_TYPED = str.maketrans("\u00a0\u2013\u2014", " --")
 
@@ -140,11 +140,19 @@ def _blocks(lines: Iterator[str], style: _Style) -> Iterator[tuple[int, list[str
             elif stray and (tag == _END or not style.is_closed):
                 yield stray, Unreadable(f"the record lacks its first line, {style.first}")
             block, start, size, stray = [line] if tag == style.first else [], number, 0, 0
+        elif (
+            block and tag in _TITLES and not style.is_closed and tag in map(style.tag, block)
+        ):  # two records have run together
+            last = max((at for at, it in enumerate(block) if not it.strip()), default=len(block))
+            yield start, block[:last]
+            block, stray = [], start + last
         elif not block:
             stray = stray or (number if tag else 0)
         elif (size := size + len(written)) <= MOST_BYTES:
             block.append(line)
-    if block and style.is_closed:
+    if stray and not style.is_closed:
+        yield stray, Unreadable(f"the record lacks its first line, {style.first}")
+    elif block and style.is_closed:
         yield start, Unreadable(f"the file is cut: its last record lacks the line {_END}")
     elif block:
         yield start, block if size <= MOST_BYTES else Unreadable(TOO_LONG)
@@ -169,7 +177,7 @@ def _recognises(style: _Style, head: str) -> bool:
     if style.first not in tags[:_LONGEST_PREAMBLE]:
         return False
     at = tags.index(style.first)
-    is_typed = style.name != _WOS.name or len(lines[at].rstrip()) <= len("PT J") or tags[0] == "FN"
+    is_typed = style.name != _WOS.name or tags[0] == "FN" or ("TI" in tags and len(lines[at].rstrip()) <= len("PT J"))
     is_quoted = any(_SENTENCE.fullmatch(line.strip()) for line in lines[:at])
     return is_typed and all(tags[at + 1 : at + 2]) and not is_quoted
 
@@ -178,6 +186,15 @@ def _format(style: _Style, *suffixes: str) -> Format:
     return Format(style.name, suffixes, partial(_records, style), recognises=partial(_recognises, style), vague=True)
 
 
+def _refused(file: InputFile, _: Columns) -> Records:
+    yield str(file.location), Unreadable("it is in the tagged form of RefWorks or Ovid; export it as RIS instead")
+
+
+def _is_other_tagged(head: str) -> bool:
+    return bool(re.match(r"\s*(?:RT [A-Z][\w ,/]+[\r\n]+[A-Z][A-Z0-9] |<1\b.*>\s+[A-Z]{2} +- )", head))
+
+
+OTHER_TAGGED = Format("other tagged exports", records=_refused, recognises=_is_other_tagged)
 RIS = _format(_RIS, ".ris")
 WEB_OF_SCIENCE = _format(_WOS, ".ciw", ".isi")
 MEDLINE = _format(_MEDLINE, ".nbib", ".medline")

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from kpe_spark.collection.index.known_rejects import read_exports
 from kpe_spark.collection.index.settings import Request
 from kpe_spark.collection.index.summary import Attempt
 from kpe_spark.errors import NoDocuments, SettingsError
 from kpe_spark.formats.inputs import Inputs
 from kpe_spark.spark.frames import stored
-from kpe_spark.spark.index.pruning import counted, find_doubts, objection
+from kpe_spark.spark.index.pruning import counted, find_doubts, objection, survey
 from kpe_spark.spark.kept_columns import KeptColumns, fitting_types
 from kpe_spark.spark.rejects import accepted, reject_repeated_ids, write_rejects
 from kpe_spark.spark.sources import read_inputs
-from kpe_spark.store.index import Snapshot
+from kpe_spark.store.index import Snapshot, Store
 from kpe_spark.store.locations import Location
 
 NEW, CHANGED, MISSING, UNREADABLE = _KINDS = ("new", "changed", "missing", "unreadable")
@@ -30,6 +31,7 @@ class Changes:
     counts: dict[str, int]
     column_types: dict[str, list[str]]  # for each of the user's columns, the types that all its values have fitted
     harmless_rejects: Counter[str] | None = None  # with the empty sources, if no document is missing
+    exports: set[str] | None = None  # as `read_exports` is to give them
 
     @property
     def retired_count(self) -> int:
@@ -60,8 +62,9 @@ def find_changes(
     counts |= {row["change"]: row["count"] for row in differing.groupBy("change").count().collect()}
     counts |= {"read": totals["read"], "rejected": totals["rejected"]}
     counts["unchanged"] = totals["written"] - counts[NEW] - counts[CHANGED]
-    # Doubts matter for pruning now, or as the harmless ones of an input that has every document.
-    doubts = find_doubts(rows, request.inputs, bool(counts["rejected"])) if request.prune or not counts[MISSING] else []
+    exports = read_exports(Store(base.root)) if base else set()
+    sources = survey(rows, request.inputs, exports)
+    doubts = find_doubts(rows, sources, bool(counts["rejected"]))
     if base and request.prune and counts[MISSING]:
         if warning := objection(doubts, counts[MISSING], base, request.max_prune_rate):
             attempt.warn(warning)
@@ -86,9 +89,8 @@ def find_changes(
         for name, value in values.items()
     }
     retired = ids(CHANGED, MISSING) if counts["removed"] else ids(CHANGED)
-    return Changes(
-        fresh, fresh_in.parquet_bytes(), retired, counts, types, None if counts[MISSING] else counted(doubts)
-    )
+    harmless, exports = (None, exports | sources.exports) if counts[MISSING] else (counted(doubts), sources.exports)
+    return Changes(fresh, fresh_in.parquet_bytes(), retired, counts, types, harmless, exports)
 
 
 def _read_once(spark: SparkSession, inputs: Inputs, scratch: Location) -> tuple[DataFrame, dict[str, Column]]:

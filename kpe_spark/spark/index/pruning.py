@@ -31,10 +31,28 @@ class Doubt(NamedTuple):
     is_source: bool  # whether it is a whole source that is empty or out of reach, and not a reject
 
 
-def find_doubts(rows: DataFrame, inputs: Inputs, has_rejects: bool) -> list[Doubt]:
-    sources = [*inputs.empty_folders, *_empty_files(rows, inputs)]
-    sources += [str(file.location) for file in inputs.files if file.fault]
-    doubts = [Doubt(hashlib.sha256(it.encode()).hexdigest()[:32], 1, it, True) for it in dict.fromkeys(sources)]
+class Sources(NamedTuple):
+    empty: list[str]  # with those that are out of reach
+    exports: set[str]  # the files whose first lines, and not their names, show that they hold records
+
+
+def survey(rows: DataFrame, inputs: Inputs, earlier_exports: set[str]) -> Sources:
+    """An export that a failed download has replaced may pass for a text, or for a file of another type."""
+    unsure = {str(it.location): it for it in inputs.files if not it.part and _may_hold_records(it)}
+    has_records: dict[str, bool] = {}
+    if unsure:
+        file_of = F.regexp_replace("source", f"^after |(?:, sheet ['\"].*['\"])?(?:{PLACE_IN_FILE})*$", "")
+        has_records = dict(rows.groupBy(file_of).agg(F.bool_or(F.col("source").rlike(f"{PLACE_IN_FILE}$"))).collect())
+    exports = {path for path, it in unsure.items() if has_records.get(path) and (not it.format or it.format.vague)}
+    idle = {path for path in unsure if path not in has_records or (path in earlier_exports and path not in exports)}
+    idle |= {str(it.location) for it in inputs.files if it.fault or (not it.size and (it.format or not it.suffix))}
+    filled = {posixpath.dirname(path) for file in inputs.files if (path := str(file.location)) not in idle}
+    empty = [it for it in idle if not (_FIRST_PART.match(posixpath.basename(it)) and posixpath.dirname(it) in filled)]
+    return Sources(sorted({*inputs.empty_folders, *empty}), exports)
+
+
+def find_doubts(rows: DataFrame, sources: Sources, has_rejects: bool) -> list[Doubt]:
+    doubts = [Doubt(hashlib.sha256(path.encode()).hexdigest()[:32], 1, path, True) for path in sources.empty]
     return doubts + (_unidentified(rows) if has_rejects else [])
 
 
@@ -60,18 +78,6 @@ def objection(doubts: list[Doubt], missing: int, base: Snapshot, max_rate: float
             "Nothing is published."
         )
     return None
-
-
-def _empty_files(rows: DataFrame, inputs: Inputs) -> list[str]:
-    """Returns the files that gave no record. A text file with no bytes is one, since it may have been an export."""
-    empty = [str(it.location) for it in inputs.files if not it.size and (it.format or not it.suffix)]
-    if unsure := [it for it in inputs.files if it.size and not it.part and _may_hold_records(it)]:
-        file_of = F.regexp_replace("source", f"^after |(?:, sheet ['\"].*['\"])?(?:{PLACE_IN_FILE})?$", "")
-        read = {row[0] for row in rows.select(file_of).distinct().collect()}
-        empty += [path for file in unsure if (path := str(file.location)) not in read]
-    idle = set(empty)
-    filled = {posixpath.dirname(path) for file in inputs.files if (path := str(file.location)) not in idle}
-    return [it for it in empty if not (_FIRST_PART.match(posixpath.basename(it)) and posixpath.dirname(it) in filled)]
 
 
 def _may_hold_records(file: InputFile) -> bool:

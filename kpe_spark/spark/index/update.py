@@ -6,7 +6,7 @@ from typing import Any
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from kpe_spark.collection.index.known_rejects import write_known
+from kpe_spark.collection.index.known_rejects import write_exports, write_known
 from kpe_spark.collection.index.rows import CONTENT, RETIRED_SCHEMA, ROW_SCHEMA
 from kpe_spark.collection.index.settings import Request, given_settings, row_versions
 from kpe_spark.collection.index.summary import Attempt, timestamp
@@ -57,6 +57,8 @@ def run_index(
         counts |= manifest["counts"]
         attempt.summary |= {"status": status, "run": manifest["run"], "layers": len(manifest["layers"])}
     try:
+        if changes.exports is not None:
+            write_exports(store, changes.exports)
         store.remove_old(keep_runs)
         if changes.harmless_rejects is not None:
             write_known(store, changes.harmless_rejects)
