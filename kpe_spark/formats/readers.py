@@ -53,7 +53,7 @@ def _records(file: InputFile, columns: Columns) -> Records:
         try:
             for source, record in file.format.records(file, columns):
                 yield source, _with(partition, record) if partition and isinstance(record, dict) else record
-        except (*READ_ERRORS, ImportError) as error:
+        except Exception as error:
             what = "the rest of the file" if source else "the file"
             yield f"after {source}" if source else path, _failure(what, error)
 
@@ -81,9 +81,11 @@ def _content(file: InputFile, format: Format) -> Content | Unreadable:
     assert format.content
     try:
         return Unreadable(advice) if (advice := format.lacks()) else format.content(file)
-    except (*READ_ERRORS, ImportError) as error:
+    except Exception as error:
         return _failure("the file", error)
 
 
 def _failure(what: str, error: Exception) -> Unreadable:
-    return Unreadable(f"{what} cannot be read: {NOT_DECODED if isinstance(error, UnicodeError) else error}")
+    """A library may raise anything on a file that it does not expect, and that must cost only the file."""
+    cause = error if isinstance(error, (*READ_ERRORS, ImportError)) else repr(error)
+    return Unreadable(f"{what} cannot be read: {NOT_DECODED if isinstance(error, UnicodeError) else cause}")

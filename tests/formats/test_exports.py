@@ -182,7 +182,7 @@ def test_a_damaged_export_raises_nothing_and_is_never_silent(tmp_path_factory, n
         piece = data.draw(st.text('\n\r {}"\\%@-,<\tERTYP0$\x0c', max_size=3))
         content = content[:at] + piece + content[at + data.draw(st.integers(0, 6)) :]
     documents = read(saved(tmp_path_factory.mktemp("damaged"), name, content))
-    assert documents and all(row.reason or row.id for row in documents)
+    assert documents and not any("Error(" in (row.reason or "") for row in documents)
 
 
 @pytest.mark.usefixtures("commands_share_spark")

@@ -2,6 +2,8 @@ import re
 from itertools import pairwise
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kpe_spark import Extractor
 from kpe_spark.formats import pdf
@@ -248,3 +250,15 @@ def test_an_accent_that_is_over_no_letter_stays(tmp_path):
 def test_a_thread_or_a_manual_keeps_all_its_parts(tmp_path, part):
     page = f"<body><main><p>{ARTICLE[0]}</p>{''.join(map(part.format, ARTICLE[1:]))}</main>"
     assert only(tmp_path, "a.html", page).text == "\n\n".join(map(str.strip, ARTICLE))
+
+
+MARKS = '<p> <nav> <a> </a> <main> <h1> </html> <header> <article> <body> &#1; --- a: [ { } "text": word \n'
+
+
+@given(
+    st.sampled_from(["a.html", "a.md", "a.xml", "a.json"]),
+    st.lists(st.sampled_from(MARKS.split(" "))),
+)
+def test_no_jumble_of_markup_breaks_a_reader(tmp_path_factory, name, pieces):
+    (path := tmp_path_factory.mktemp("jumble") / name).write_text("".join(pieces))
+    assert not any("Error(" in (row.reason or "") for row in read(path))

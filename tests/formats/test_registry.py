@@ -33,6 +33,13 @@ def test_the_commands_read_it(cards, monkeypatch, capsys, tmp_path):
     assert [(row["id"], row["year"]) for row in read_rows(tmp_path / "out")] == [("a", "2020"), ("b", "2021")]
 
 
+def test_a_reader_that_raises_costs_only_the_rest_of_its_file(cards, monkeypatch):
+    monkeypatch.setattr(registry, "FORMATS", [CARDS])
+    (cards / "a.cards").write_text("a~2020~Bogs\nno marks\n")
+    good, bad = read(cards)
+    assert good.text == "Bogs" and "the rest of the file cannot be read: ValueError" in bad.reason
+
+
 def test_a_missing_extra_is_named(cards, monkeypatch):
     monkeypatch.setattr(registry, "FORMATS", [CARDS._replace(extra=Extra("cards", "no_such_module"))])
     with pytest.raises(InputError, match=r"has cards files.*pip install 'kpe-spark\[cards\]'"):

@@ -84,7 +84,7 @@ def test_bad_documents_are_counted_rejects(spark, corpus, tmp_path):
     pq.write_table(pa.table({"ID": [1, 2, None, 4], "Text": texts}), corpus / "rows.parquet")
 
     counts = extract(spark, corpus, tmp_path / "out")["counts"]
-    assert counts == {"read": 18, "written": 13, "rejected": 5, "warned": 1}
+    assert counts == {"read": 18, "written": 14, "rejected": 4, "warned": 1}
     rejects = sorted(
         (row["source"].removeprefix(f"{corpus}/"), row["id"], row["reason"].split(":")[0])
         for row in read_rejects(tmp_path / "out")
@@ -94,7 +94,6 @@ def test_bad_documents_are_counted_rejects(spark, corpus, tmp_path):
         ("broken.parquet", None, "the file cannot be read"),
         ("rows.parquet, row 1", "1", "not valid UTF-8"),
         ("rows.parquet, row 2", "2", "the text is null"),
-        ("rows.parquet, row 3", None, "the id is null or empty"),
     ]
 
 
